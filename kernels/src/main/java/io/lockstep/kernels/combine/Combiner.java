@@ -1,0 +1,205 @@
+package io.lockstep.kernels.combine;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns the matches of a window into pairs of positions, in key order. It can pause anywhere, so no
+ * product of runs is held whole.
+ */
+public final class Combiner {
+  private static final int NOT_STARTED = -2;
+
+  private final JoinKind kind;
+  private final @Nullable Condition condition;
+  private final Window window;
+  private final Matches matches;
+  private final int batchRows;
+  private final RowFlags matchedRight = new RowFlags();
+
+  private boolean busy;
+  private int leftRow;
+  private int unsettledRow;
+  private int candidate = NOT_STARTED;
+  private int candidatesEnd;
+  private boolean leftMatched;
+  private boolean leftRowOpen;
+
+  private int[] lefts = new int[0];
+  private int[] rights = new int[0];
+  private int size;
+  private int limit;
+
+  public Combiner(
+      JoinKind kind, @Nullable Condition condition, Window window, Matches matches, int batchRows) {
+    this.kind = kind;
+    this.condition = condition;
+    this.window = window;
+    this.matches = matches;
+    this.batchRows = batchRows;
+  }
+
+  /** Starts on what the window and the matches now hold. */
+  public void open() {
+    busy = true;
+    leftRow = window.leftFrom;
+    unsettledRow = window.rightFrom;
+    if (kind.keepsUnmatchedRight()) {
+      matchedRight.slide(window.firstUnsettled, window.rightBase + window.rightTo);
+    }
+  }
+
+  /** Whether the window has more to give. */
+  public boolean isBusy() {
+    return busy;
+  }
+
+  /** Whether the left row of the finished window still wants the rest of its run. */
+  public boolean isLeftRowOpen() {
+    return leftRowOpen;
+  }
+
+  /** Writes the next pairs, at most twice the batch size, and returns how many: possibly none. */
+  public int resume(Positions left, Positions right) {
+    boolean oneRowEach = kind.onlyTestsForMatch() || !matches.longRuns;
+    if (condition == null && oneRowEach && !kind.keepsUnmatchedRight() && !inLongRun()) {
+      busy = false;
+      return kind == JoinKind.LEFT || kind == JoinKind.EXISTENCE
+          ? keepAll(left, right)
+          : keepSome(left, right);
+    }
+    long rows = (long) window.leftTo - window.leftFrom + window.rightTo - window.rightFrom;
+    // A chunk that has to be cut is cut well below the cap, or each later outer join would cut a
+    // sliver off it again.
+    limit = (int) Math.min(4 * rows, rows <= 2L * batchRows ? 2L * batchRows : batchRows);
+    lefts = left.write(limit, kind.keepsUnmatchedRight());
+    rights = right.write(limit, kind == JoinKind.LEFT || kind == JoinKind.FULL);
+    size = 0;
+    try {
+      busy = !combineRuns();
+    } catch (Exception e) {
+      // The pairs before a failing one go first, as the consumer may never ask for more. If it
+      // does, the same pair fails again.
+      if (size == 0) {
+        throw e;
+      }
+    }
+    return size;
+  }
+
+  private boolean inLongRun() {
+    return window.runContinues || leftRowOpen;
+  }
+
+  private int keepAll(Positions left, Positions right) {
+    int[] first = matches.first;
+    int from = window.leftFrom;
+    int count = window.leftTo - from;
+    left.setRange(from, count);
+    int[] out = right.write(count, kind == JoinKind.LEFT);
+    if (kind == JoinKind.LEFT) {
+      System.arraycopy(first, from, out, 0, count);
+    } else {
+      for (int i = 0; i < count; i++) {
+        out[i] = ~first[from + i] >>> 31;
+      }
+    }
+    return count;
+  }
+
+  /** Always writes the pair, and moves the output cursor by whether it is kept. */
+  private int keepSome(Positions left, Positions right) {
+    int[] first = matches.first;
+    int from = window.leftFrom;
+    int to = window.leftTo;
+    int[] leftOut = left.write(to - from, false);
+    int[] rightOut = right.write(to - from, false);
+    int keepsMatched = kind == JoinKind.ANTI ? 0 : 1;
+    int count = 0;
+    for (int row = from; row < to; row++) {
+      int match = first[row];
+      leftOut[count] = row;
+      rightOut[count] = match;
+      count += (match >>> 31) ^ keepsMatched;
+    }
+    if (count == to - from) {
+      left.setRange(from, count);
+    }
+    return count;
+  }
+
+  /** Returns false if it paused because the output is full. */
+  private boolean combineRuns() {
+    for (; leftRow < window.leftTo; leftRow++) {
+      if (candidate == NOT_STARTED) {
+        if (kind.keepsUnmatchedRight()
+            && !settleRight(Math.min(matches.place[leftRow], window.rightSettled))) {
+          return false;
+        }
+        candidate = matches.first[leftRow];
+        candidatesEnd =
+            candidate < 0
+                ? candidate
+                : matches.longRuns ? matches.runEnd[candidate] : candidate + 1;
+      }
+      if (!pairCandidates() || !settleLeft()) {
+        return false;
+      }
+      candidate = NOT_STARTED;
+    }
+    return !kind.keepsUnmatchedRight() || settleRight(window.rightSettled);
+  }
+
+  private boolean pairCandidates() {
+    for (; candidate < candidatesEnd; candidate++) {
+      if (size == limit) {
+        return false;
+      }
+      if (condition == null || condition.test(leftRow, candidate)) {
+        leftMatched = true;
+        if (kind.onlyTestsForMatch()) {
+          candidate = candidatesEnd;
+          break;
+        }
+        emit(leftRow, candidate);
+        if (kind.keepsUnmatchedRight()) {
+          matchedRight.set(window.rightBase + candidate);
+        }
+      }
+    }
+    return true;
+  }
+
+  private boolean settleLeft() {
+    if (window.runContinues && !(leftMatched && kind.onlyTestsForMatch())) {
+      leftRowOpen = true;
+      return true;
+    }
+    boolean exists = kind == JoinKind.EXISTENCE;
+    if (exists || (leftMatched ? kind == JoinKind.SEMI : kind.keepsUnmatchedLeft())) {
+      if (size == limit) {
+        return false;
+      }
+      emit(leftRow, !exists ? -1 : leftMatched ? 1 : 0);
+    }
+    leftMatched = false;
+    leftRowOpen = false;
+    return true;
+  }
+
+  private boolean settleRight(int end) {
+    for (; unsettledRow < end; unsettledRow++) {
+      if (!matchedRight.get(window.rightBase + unsettledRow)) {
+        if (size == limit) {
+          return false;
+        }
+        emit(-1, unsettledRow);
+      }
+    }
+    return true;
+  }
+
+  private void emit(int left, int right) {
+    lefts[size] = left;
+    rights[size++] = right;
+  }
+}

@@ -1,0 +1,132 @@
+package io.lockstep.kernels.keys;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
+/** Keys that order as unsigned byte strings, each a range of one array. */
+public final class ByteKeys extends Keys {
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
+  private byte[] data = new byte[0];
+  private int[] starts = new int[1];
+  private int[] lengths = new int[1];
+
+  /** Backs {@link #data} when keys are copied and not just pointed to. */
+  private byte[] copies = new byte[0];
+
+  public void wrap(byte[] data, int[] starts, int[] lengths, byte[] nulls, boolean mayHaveNulls) {
+    this.data = data;
+    this.starts = starts;
+    this.lengths = lengths;
+    this.nulls = nulls;
+    this.mayHaveNulls = mayHaveNulls;
+  }
+
+  @Override
+  public ByteKeys newBuffer() {
+    return new ByteKeys();
+  }
+
+  @Override
+  int compareValues(int row, Keys other, int otherRow) {
+    ByteKeys that = (ByteKeys) other;
+    int start = starts[row];
+    int otherStart = that.starts[otherRow];
+    int length = lengths[row];
+    int otherLength = that.lengths[otherRow];
+    int shared = Math.min(length, otherLength);
+    int at = 0;
+    for (; at + Long.BYTES <= shared; at += Long.BYTES) {
+      long word = (long) WORDS.get(data, start + at);
+      long otherWord = (long) WORDS.get(that.data, otherStart + at);
+      if (word != otherWord) {
+        return Long.compareUnsigned(word, otherWord);
+      }
+    }
+    int order =
+        Long.compareUnsigned(
+            word(start + at, shared - at), that.word(otherStart + at, shared - at));
+    return order != 0 ? order : length - otherLength;
+  }
+
+  /** Up to eight bytes at the top of a long, the rest zero. */
+  private long word(int start, int length) {
+    if (start + Long.BYTES <= data.length) {
+      int halfBits = Math.min(length, Long.BYTES) * 4;
+      return (long) WORDS.get(data, start) & ~(-1L >>> halfBits >>> halfBits);
+    }
+    long word = 0;
+    for (int i = 0; i < length; i++) {
+      word |= (data[start + i] & 0xFFL) << (56 - 8 * i);
+    }
+    return word;
+  }
+
+  @Override
+  public int sharedBytes(int row, Keys other, int otherRow) {
+    ByteKeys that = (ByteKeys) other;
+    int start = starts[row];
+    int otherStart = that.starts[otherRow];
+    int mismatch =
+        Arrays.mismatch(
+            data,
+            start,
+            start + lengths[row],
+            that.data,
+            otherStart,
+            otherStart + that.lengths[otherRow]);
+    return mismatch < 0 ? lengths[row] : mismatch;
+  }
+
+  @Override
+  public long[] prefixes(int from, int to, int sharedBytes, long[] scratch) {
+    for (int row = from; row < to; row++) {
+      scratch[row] = word(starts[row] + sharedBytes, lengths[row] - sharedBytes) ^ Long.MIN_VALUE;
+    }
+    return scratch;
+  }
+
+  @Override
+  public boolean prefixesDecide(int from, int to) {
+    return false;
+  }
+
+  @Override
+  void gatherValues(Keys source, int[] rows, int count) {
+    ByteKeys from = (ByteKeys) source;
+    data = from.data;
+    starts = Buffers.atLeast(starts, count);
+    lengths = Buffers.atLeast(lengths, count);
+    for (int i = 0; i < count; i++) {
+      starts[i] = from.starts[rows[i]];
+      lengths[i] = from.lengths[rows[i]];
+    }
+  }
+
+  @Override
+  void interleaveValues(Keys left, int[] leftRows, Keys right, int[] rightRows, int count) {
+    starts = Buffers.atLeast(starts, count);
+    lengths = Buffers.atLeast(lengths, count);
+    int end = 0;
+    for (int i = 0; i < count; i++) {
+      boolean padded = leftRows[i] < 0;
+      if (i > 0 && !padded && leftRows[i] == leftRows[i - 1]) {
+        starts[i] = starts[i - 1];
+        lengths[i] = lengths[i - 1];
+        continue;
+      }
+      ByteKeys from = (ByteKeys) (padded ? right : left);
+      int row = padded ? rightRows[i] : leftRows[i];
+      int length = from.lengths[row];
+      copies = Buffers.atLeast(copies, Math.addExact(end, length));
+      System.arraycopy(from.data, from.starts[row], copies, end, length);
+      starts[i] = end;
+      lengths[i] = length;
+      end += length;
+    }
+    data = copies;
+  }
+}

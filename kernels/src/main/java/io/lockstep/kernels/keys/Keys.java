@@ -1,0 +1,103 @@
+package io.lockstep.kernels.keys;
+
+/**
+ * One key for each row. An instance either wraps arrays that a lane owns or is a buffer that is
+ * filled from other keys, never both.
+ *
+ * <p>A NULL key matches nothing but still has a place in the order: it holds a value like any other
+ * (the smallest one, for a key of one column) and sorts before a key that equals it.
+ */
+public abstract sealed class Keys permits LongKeys, ByteKeys {
+  /** 1 for a NULL key and 0 otherwise. Meaningless unless {@link #mayHaveNulls}. */
+  byte[] nulls = new byte[1];
+
+  boolean mayHaveNulls;
+
+  /** An empty buffer for keys of this kind. */
+  public abstract Keys newBuffer();
+
+  abstract int compareValues(int row, Keys other, int otherRow);
+
+  /** How many leading bytes two keys share that {@link #prefixes} can leave out. */
+  public abstract int sharedBytes(int row, Keys other, int otherRow);
+
+  /**
+   * Longs, indexed by row, whose order never contradicts that of the keys in {@code [from, to)}.
+   * Equal prefixes decide nothing. The result is {@code scratch} or the keys' own array.
+   */
+  public abstract long[] prefixes(int from, int to, int sharedBytes, long[] scratch);
+
+  abstract void gatherValues(Keys source, int[] rows, int count);
+
+  abstract void interleaveValues(Keys left, int[] leftRows, Keys right, int[] rightRows, int count);
+
+  /** Whether equal prefixes mean equal keys in {@code [from, to)}, none of them NULL. */
+  public abstract boolean prefixesDecide(int from, int to);
+
+  public final boolean isNull(int row) {
+    return mayHaveNulls && nulls[row] != 0;
+  }
+
+  public final boolean anyNull(int from, int to) {
+    if (!mayHaveNulls) {
+      return false;
+    }
+    int any = 0;
+    for (int row = from; row < to; row++) {
+      any |= nulls[row];
+    }
+    return any != 0;
+  }
+
+  public final int compare(int row, Keys other, int otherRow) {
+    int order = compareValues(row, other, otherRow);
+    return order != 0 ? order : Boolean.compare(other.isNull(otherRow), isNull(row));
+  }
+
+  /** The first row in the sorted range whose key is not below the other's, or {@code to}. */
+  public final int lowerBound(int from, int to, Keys other, int otherRow) {
+    return search(from, to, other, otherRow, 0);
+  }
+
+  /** The first row in the sorted range whose key is above the other's, or {@code to}. */
+  public final int upperBound(int from, int to, Keys other, int otherRow) {
+    return search(from, to, other, otherRow, 1);
+  }
+
+  private int search(int from, int to, Keys other, int otherRow, int leastOrder) {
+    while (from < to) {
+      int middle = (from + to) >>> 1;
+      if (compare(middle, other, otherRow) < leastOrder) {
+        from = middle + 1;
+      } else {
+        to = middle;
+      }
+    }
+    return from;
+  }
+
+  /** Takes the source's keys at the rows. They are valid for as long as the source's are. */
+  public final void gather(Keys source, int[] rows, int count) {
+    gatherValues(source, rows, count);
+    mayHaveNulls = source.mayHaveNulls;
+    if (mayHaveNulls) {
+      nulls = Buffers.atLeast(nulls, count);
+      for (int i = 0; i < count; i++) {
+        nulls[i] = source.nulls[rows[i]];
+      }
+    }
+  }
+
+  /** Copies for each row the left key, or the right one where the left position is -1. */
+  public final void interleave(Keys left, int[] leftRows, Keys right, int[] rightRows, int count) {
+    interleaveValues(left, leftRows, right, rightRows, count);
+    mayHaveNulls = left.mayHaveNulls || right.mayHaveNulls;
+    if (mayHaveNulls) {
+      nulls = Buffers.atLeast(nulls, count);
+      for (int i = 0; i < count; i++) {
+        boolean isNull = leftRows[i] >= 0 ? left.isNull(leftRows[i]) : right.isNull(rightRows[i]);
+        nulls[i] = (byte) (isNull ? 1 : 0);
+      }
+    }
+  }
+}

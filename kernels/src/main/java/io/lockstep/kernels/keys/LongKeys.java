@@ -1,0 +1,65 @@
+package io.lockstep.kernels.keys;
+
+/** Keys that order as signed longs. */
+public final class LongKeys extends Keys {
+  long[] values = new long[1];
+
+  public void wrap(long[] values, byte[] nulls, boolean mayHaveNulls) {
+    this.values = values;
+    this.nulls = nulls;
+    this.mayHaveNulls = mayHaveNulls;
+  }
+
+  public long[] values() {
+    return values;
+  }
+
+  @Override
+  public LongKeys newBuffer() {
+    return new LongKeys();
+  }
+
+  @Override
+  int compareValues(int row, Keys other, int otherRow) {
+    return Long.compare(values[row], ((LongKeys) other).values[otherRow]);
+  }
+
+  @Override
+  public int sharedBytes(int row, Keys other, int otherRow) {
+    return 0;
+  }
+
+  @Override
+  public long[] prefixes(int from, int to, int sharedBytes, long[] scratch) {
+    return values;
+  }
+
+  @Override
+  public boolean prefixesDecide(int from, int to) {
+    return !anyNull(from, to);
+  }
+
+  @Override
+  void gatherValues(Keys source, int[] rows, int count) {
+    long[] from = ((LongKeys) source).values;
+    values = Buffers.atLeast(values, count);
+    long[] to = values;
+    for (int i = 0; i < count; i++) {
+      to[i] = from[rows[i]];
+    }
+  }
+
+  @Override
+  void interleaveValues(Keys left, int[] leftRows, Keys right, int[] rightRows, int count) {
+    long[] lefts = ((LongKeys) left).values;
+    long[] rights = ((LongKeys) right).values;
+    values = Buffers.atLeast(values, count);
+    long[] to = values;
+    for (int i = 0; i < count; i++) {
+      long padded = leftRows[i] >> 31;
+      to[i] =
+          (lefts[Math.max(leftRows[i], 0)] & ~padded)
+              | (rights[Math.max(rightRows[i], 0)] & padded);
+    }
+  }
+}

@@ -1,0 +1,251 @@
+package io.lockstep.kernels.merge;
+
+import io.lockstep.kernels.combine.Combiner;
+import io.lockstep.kernels.combine.Condition;
+import io.lockstep.kernels.combine.JoinKind;
+import io.lockstep.kernels.combine.Matches;
+import io.lockstep.kernels.combine.Stage;
+import io.lockstep.kernels.combine.Window;
+import io.lockstep.kernels.keys.Keys;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Joins the chunks of a chain with one more lane, by cutting both into windows. A window holds the
+ * whole right run of each of its left rows. A run that is longer than the lane's window is instead
+ * streamed past one left row at a time, and rewound for the next.
+ */
+final class MergeStep extends Stage {
+  private static final long NOT_RECORDING = -1;
+
+  private final Stage input;
+  private final Lane lane;
+  private final Keys rightKeys;
+  private final JoinKind kind;
+  private final PaddedKeys paddedKeys;
+  private final @Nullable Condition condition;
+  private final Matcher matcher;
+  private final Runnable checkpoint;
+  private final Window window = new Window();
+  private final Matches matches = new Matches();
+  private final Combiner combiner;
+
+  private int leftRow;
+  private int leftSize;
+  private boolean leftEnded;
+  private int rightRow;
+  private boolean rightEnded;
+
+  private boolean inLongRun;
+  private long longRunStart;
+  private long recordedFrom = NOT_RECORDING;
+
+  MergeStep(
+      Stage input,
+      Lane lane,
+      JoinKind kind,
+      PaddedKeys paddedKeys,
+      @Nullable Condition condition,
+      Matcher matcher,
+      int batchRows,
+      Runnable checkpoint) {
+    super(input, lane.keys());
+    this.input = input;
+    this.lane = lane;
+    this.rightKeys = lane.keys();
+    this.kind = kind;
+    this.paddedKeys = paddedKeys;
+    this.condition = condition;
+    this.matcher = matcher;
+    this.checkpoint = checkpoint;
+    this.combiner = new Combiner(kind, condition, window, matches, batchRows);
+  }
+
+  @Override
+  public boolean next() {
+    do {
+      checkpoint.run();
+      if (!combiner.isBusy() && !openWindow()) {
+        size = 0;
+        return false;
+      }
+      size = combiner.resume(left, right);
+    } while (size == 0);
+    if (kind.keepsUnmatchedRight()) {
+      takeKeys(input.keys(), rightKeys);
+    } else {
+      takeKeys(input.keys());
+    }
+    return true;
+  }
+
+  private boolean openWindow() {
+    if (inLongRun) {
+      if (combiner.isLeftRowOpen()) {
+        openNextPartOfRun();
+        return true;
+      }
+      leaveLongRun();
+    }
+    if (rightEnded && rightRow == lane.size() && !kind.keepsUnmatchedLeft()) {
+      return false;
+    }
+    if (leftRow == leftSize && !pullLeft()) {
+      return kind.keepsUnmatchedRight() && openRestOfRight();
+    }
+    coverLeft();
+    int leftTo = leftRowsCovered();
+    if (leftTo > leftRow) {
+      openLeftRows(leftTo);
+    } else {
+      openAtEndOfRight();
+    }
+    return true;
+  }
+
+  private boolean pullLeft() {
+    leftEnded = leftEnded || !input.next();
+    if (leftEnded) {
+      return false;
+    }
+    leftRow = 0;
+    leftSize = input.size();
+    paddedKeys.startChunk();
+    if (condition != null) {
+      condition.startChunk();
+    }
+    return true;
+  }
+
+  /** Reads the lane until it is past the chunk's last key or has no more room. */
+  private void coverLeft() {
+    Keys leftKeys = input.keys();
+    while (true) {
+      if (!kind.keepsUnmatchedRight()) {
+        rightRow = rightKeys.lowerBound(rightRow, lane.size(), leftKeys, leftRow);
+      }
+      boolean empty = rightRow == lane.size();
+      if (rightEnded
+          || (!empty && rightKeys.compare(lane.size() - 1, leftKeys, leftSize - 1) > 0)
+          || !lane.hasRoom(rightRow)) {
+        return;
+      }
+      if (empty && !kind.keepsUnmatchedRight()) {
+        lane.skipBelow(leftKeys, leftRow);
+      }
+      stopRecording();
+      advance(rightRow);
+    }
+  }
+
+  /** The end of the left rows that need no right row beyond the lane's window. */
+  private int leftRowsCovered() {
+    if (rightEnded) {
+      return leftSize;
+    }
+    return kind.onlyTestsForMatch() && condition == null
+        ? input.keys().upperBound(leftRow, leftSize, rightKeys, lane.size() - 1)
+        : input.keys().lowerBound(leftRow, leftSize, rightKeys, lane.size() - 1);
+  }
+
+  private void openLeftRows(int leftTo) {
+    // The next chunk may repeat the last key, so that key's run is not settled yet.
+    int settled = rightKeys.lowerBound(rightRow, lane.size(), input.keys(), leftTo - 1);
+    int rightTo = rightKeys.upperBound(settled, lane.size(), input.keys(), leftTo - 1);
+    open(leftTo, rightTo, settled);
+    leftRow = leftTo;
+  }
+
+  /** The left row's key is at or above the last key of a window that is full. */
+  private void openAtEndOfRight() {
+    Keys leftKeys = input.keys();
+    int below = rightKeys.lowerBound(rightRow, lane.size(), leftKeys, leftRow);
+    if (below > rightRow) {
+      open(leftRow, below, below);
+    } else if (leftKeys.isNull(leftRow) || paddedKeys.isPadded(leftRow)) {
+      int leftTo =
+          leftKeys.isNull(leftRow)
+              ? leftKeys.upperBound(leftRow, leftSize, leftKeys, leftRow)
+              : leftRow + 1;
+      open(leftTo, rightRow, rightRow);
+      leftRow = leftTo;
+    } else {
+      inLongRun = true;
+      longRunStart = window.rightBase + rightRow;
+      openPartOfRun();
+    }
+  }
+
+  private boolean openRestOfRight() {
+    if (rightRow == lane.size()) {
+      stopRecording();
+      advance(rightRow);
+    }
+    if (lane.size() == 0) {
+      return false;
+    }
+    open(leftRow, lane.size(), lane.size());
+    return true;
+  }
+
+  private void openNextPartOfRun() {
+    if (!mayNeedRunAgain()) {
+      stopRecording();
+    } else if (recordedFrom != longRunStart) {
+      lane.record(rightRow);
+      recordedFrom = longRunStart;
+    }
+    advance(lane.size());
+    openPartOfRun();
+  }
+
+  private void openPartOfRun() {
+    int rightTo = rightKeys.upperBound(rightRow, lane.size(), input.keys(), leftRow);
+    open(leftRow + 1, rightTo, rightRow);
+    window.runContinues = rightTo == lane.size() && !rightEnded;
+  }
+
+  private boolean mayNeedRunAgain() {
+    return kind.keepsUnmatchedRight()
+        || leftRow + 1 == leftSize
+        || input.keys().compare(leftRow, input.keys(), leftRow + 1) == 0;
+  }
+
+  private void leaveLongRun() {
+    if (recordedFrom == longRunStart && window.rightBase > longRunStart) {
+      lane.rewind();
+      window.rightBase = longRunStart;
+      rightRow = 0;
+      rightEnded = false;
+    }
+    inLongRun = false;
+    leftRow++;
+  }
+
+  private void stopRecording() {
+    if (recordedFrom != NOT_RECORDING) {
+      lane.stopRecording();
+      recordedFrom = NOT_RECORDING;
+    }
+  }
+
+  private void advance(int dropped) {
+    checkpoint.run();
+    rightEnded = !lane.advance(dropped);
+    window.rightBase += dropped;
+    rightRow = 0;
+  }
+
+  private void open(int leftTo, int rightTo, int rightSettled) {
+    window.leftFrom = leftRow;
+    window.leftTo = leftTo;
+    window.rightFrom = rightRow;
+    window.rightTo = rightTo;
+    window.rightSettled = rightSettled;
+    window.firstUnsettled = inLongRun ? longRunStart : window.rightBase + rightRow;
+    window.runContinues = false;
+    matcher.match(input.keys(), rightKeys, window, kind.keepsUnmatchedRight(), matches);
+    paddedKeys.unmatch(matches.first, leftRow, leftTo);
+    combiner.open();
+    rightRow = rightSettled;
+  }
+}
