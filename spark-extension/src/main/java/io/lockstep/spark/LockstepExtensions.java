@@ -1,0 +1,24 @@
+package io.lockstep.spark;
+
+import io.lockstep.spark.exec.DirectInputs;
+import io.lockstep.spark.explain.LockstepReasons;
+import io.lockstep.spark.explain.ReasonsFunction;
+import io.lockstep.spark.plan.JoinStrategy;
+import org.apache.spark.sql.SparkSessionExtensions;
+import scala.Function1;
+import scala.runtime.BoxedUnit;
+
+/** The class to name in {@code spark.sql.extensions}. */
+public final class LockstepExtensions implements Function1<SparkSessionExtensions, BoxedUnit> {
+  @Override
+  public BoxedUnit apply(SparkSessionExtensions extensions) {
+    extensions.injectPlannerStrategy(
+        session -> {
+          LockstepReasons.showInExplain(session.sessionState().conf());
+          return new JoinStrategy(session.sessionState().planner(), session.sparkContext().defaultParallelism());
+        });
+    extensions.injectColumnar(session -> new DirectInputs());
+    extensions.injectTableFunction(ReasonsFunction.description());
+    return BoxedUnit.UNIT;
+  }
+}

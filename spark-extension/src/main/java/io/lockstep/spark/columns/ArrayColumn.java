@@ -1,0 +1,138 @@
+package io.lockstep.spark.columns;
+
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
+import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.catalyst.util.MapData;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.vectorized.ColumnarArray;
+import org.apache.spark.sql.vectorized.ColumnarMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Arrays, as ranges of a column of elements, or maps, as ranges of a column of keys and one of
+ * values. The ranges lie end to end, except after a gather, when the elements are the source's.
+ */
+public final class ArrayColumn extends SpanColumn {
+  private final Column[] ownElements;
+  private Column[] elements;
+
+  ArrayColumn(DataType type, List<Column> elements) {
+    super(type);
+    this.ownElements = elements.toArray(Column[]::new);
+    this.elements = ownElements;
+  }
+
+  @Override
+  void truncateValues(int rows) {
+    elements = ownElements;
+    for (Column column : elements) {
+      column.truncate(rows == 0 ? 0 : starts[rows - 1] + lengths[rows - 1]);
+    }
+  }
+
+  @Override
+  void putValue(SpecializedGetters row, int ordinal) {
+    starts[size] = elements[0].size;
+    if (elements.length == 1) {
+      putElements(row.getArray(ordinal), elements[0]);
+    } else {
+      MapData map = row.getMap(ordinal);
+      putElements(map.keyArray(), elements[0]);
+      putElements(map.valueArray(), elements[1]);
+    }
+  }
+
+  private void putElements(ArrayData array, Column into) {
+    lengths[size] = array.numElements();
+    for (int i = 0; i < lengths[size]; i++) {
+      into.append(array, i);
+    }
+  }
+
+  @Override
+  void putNull() {
+    starts[size] = elements[0].size;
+    lengths[size] = 0;
+  }
+
+  @Override
+  void putRange(Column source, int from, int count) {
+    putSpans((ArrayColumn) source, from, count);
+    copyElements((ArrayColumn) source, count);
+  }
+
+  @Override
+  void putRows(Column source, int[] rows, int from, int count) {
+    putSpans((ArrayColumn) source, rows, from, count);
+    copyElements((ArrayColumn) source, count);
+  }
+
+  /** Copies the elements of new spans that still point into the source, neighbours together. */
+  private void copyElements(ArrayColumn source, int count) {
+    for (int row = size; row < size + count; ) {
+      int first = starts[row];
+      int length = 0;
+      for (; row < size + count && starts[row] == first + length; row++) {
+        starts[row] = elements[0].size + length;
+        length += lengths[row];
+      }
+      for (int part = 0; part < elements.length; part++) {
+        elements[part].append(source.elements[part], first, length);
+      }
+    }
+  }
+
+  @Override
+  void gatherValues(Column source, int[] rows, int from, int count, boolean padded) {
+    putSpans((ArrayColumn) source, rows, from, count);
+    elements = ((ArrayColumn) source).elements;
+  }
+
+  @Override
+  void encodeValues(int from, int to, ByteBuffer out) {
+    encodeLengths(from, to, out);
+    for (int part = 0; from < to && part < elements.length; part++) {
+      elements[part].encode(starts[from], starts[to - 1] + lengths[to - 1], out);
+    }
+  }
+
+  @Override
+  void decodeValues(int count, ByteBuffer in) {
+    int length = decodeLengths(count, elements[0].size, in);
+    for (Column column : elements) {
+      column.decode(length, in);
+    }
+  }
+
+  @Override
+  long valueBytes(int from, int to) {
+    long bytes = (long) (to - from) * Integer.BYTES;
+    for (Column column : elements) {
+      for (int row = from; row < to; row++) {
+        bytes += column.bytes(starts[row], starts[row] + lengths[row]);
+      }
+    }
+    return bytes;
+  }
+
+  @Override
+  public long retainedBytes() {
+    long bytes = slotBytes();
+    for (Column column : ownElements) {
+      bytes += column.retainedBytes();
+    }
+    return bytes;
+  }
+
+  @Override
+  public @Nullable ColumnarArray getArray(int row) {
+    return isNullAt(row) ? null : new ColumnarArray(elements[0], starts[row], lengths[row]);
+  }
+
+  @Override
+  public @Nullable ColumnarMap getMap(int row) {
+    return isNullAt(row) ? null : new ColumnarMap(elements[0], elements[1], starts[row], lengths[row]);
+  }
+}

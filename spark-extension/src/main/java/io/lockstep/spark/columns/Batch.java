@@ -1,0 +1,89 @@
+package io.lockstep.spark.columns;
+
+import java.util.List;
+import org.apache.spark.sql.types.DataType;
+
+/**
+ * One or more columns of equal size. A batch may be wider than the source that appends to it: the
+ * source fills the leading columns, and its caller the rest.
+ */
+public final class Batch {
+  private final Column[] columns;
+
+  public Batch(List<DataType> types) {
+    this.columns = types.stream().map(Columns::create).toArray(Column[]::new);
+  }
+
+  public static long bytes(Column[] columns, int from, int to) {
+    long bytes = 0;
+    for (Column column : columns) {
+      bytes += column.bytes(from, to);
+    }
+    return bytes;
+  }
+
+  public static long retainedBytes(Column[] columns) {
+    long bytes = 0;
+    for (Column column : columns) {
+      bytes += column.retainedBytes();
+    }
+    return bytes;
+  }
+
+  public Column column(int ordinal) {
+    return columns[ordinal];
+  }
+
+  public Column[] columns() {
+    return columns;
+  }
+
+  public int size() {
+    return columns[0].size;
+  }
+
+  public long bytes(int from, int to) {
+    return bytes(columns, from, to);
+  }
+
+  /** The size of the rows from {@code from} on, in the leading columns. */
+  public long bytesFrom(int from, int width) {
+    long bytes = 0;
+    for (int i = 0; i < width; i++) {
+      bytes += columns[i].bytes(from, columns[i].size);
+    }
+    return bytes;
+  }
+
+  public long retainedBytes() {
+    return retainedBytes(columns);
+  }
+
+  public void clear() {
+    for (Column column : columns) {
+      column.clear();
+    }
+  }
+
+  public void dropFirst(int rows) {
+    for (Column column : columns) {
+      column.dropFirst(rows);
+    }
+  }
+
+  /** Appends a range of these rows to the leading columns of the other batch. */
+  public void copyTo(Batch other, int from, int count) {
+    for (int i = 0; i < columns.length; i++) {
+      other.columns[i].append(columns[i], from, count);
+    }
+  }
+
+  /** How many rows from {@code from} on make a batch within the limits: at least one. */
+  public int rowsThatFit(int from, int to, Limits limits) {
+    int count = Math.min(to - from, limits.batchRows());
+    while (count > 1 && bytes(from, from + count) > limits.batchBytes()) {
+      count /= 2;
+    }
+    return count;
+  }
+}

@@ -1,0 +1,289 @@
+package io.lockstep.spark.columns;
+
+import io.lockstep.kernels.keys.Buffers;
+import io.lockstep.spark.shim.NewerTypes;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.unsafe.Platform;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Strings, binaries and wide decimals, as ranges of one array. That array is the column's own
+ * buffer, in which the rows ascend; or a frozen dictionary, which is shared and never copied; or,
+ * after a gather, the source's.
+ */
+public final class BytesColumn extends SpanColumn implements FlatColumn {
+  private final Storage storage;
+  private byte[] buffer = new byte[0];
+  private int used;
+  private boolean frozen;
+  byte[] data = buffer;
+
+  BytesColumn(DataType type, Storage storage) {
+    super(type);
+    this.storage = storage;
+  }
+
+  /** Promises that this column never changes again, so that others may keep pointing into it. */
+  public void freeze() {
+    frozen = true;
+  }
+
+  public int longestValue() {
+    return Arrays.stream(lengths, 0, size).max().orElse(0);
+  }
+
+  public void append(byte[] source, int start, int length) {
+    reserve(1);
+    put(source, start, length);
+    size++;
+  }
+
+  /** Appends values that lie in ascending order in one array, with one copy. */
+  public void append(byte[] source, int[] sourceStarts, int[] sourceLengths, int count) {
+    if (count > 0) {
+      reserve(count);
+      System.arraycopy(sourceStarts, 0, starts, size, count);
+      System.arraycopy(sourceLengths, 0, lengths, size, count);
+      copyAscending(source, count);
+      size += count;
+    }
+  }
+
+  @Override
+  public void spread(int at, int[] defined, int count) {
+    int next = size - 1;
+    reserve(at + count - size);
+    size = at + count;
+    int start = used;
+    for (int i = count - 1; i >= 0; i--) {
+      int present = -defined[i];
+      start = (starts[Math.max(next, 0)] & present) | (start & ~present);
+      starts[at + i] = start;
+      lengths[at + i] = lengths[Math.max(next, 0)] & present;
+      nulls[at + i] = (byte) (present + 1);
+      next += present;
+    }
+    mayHaveNulls = true;
+  }
+
+  /** Room for more bytes at the end of the buffer, into which any shared rows move first. */
+  byte[] room(int bytes) {
+    if (!owns()) {
+      byte[] shared = data;
+      data = buffer;
+      frozen = false;
+      copyEach(shared, 0, size);
+    }
+    buffer = Buffers.atLeast(buffer, Math.addExact(used, bytes));
+    data = buffer;
+    return buffer;
+  }
+
+  /** Where {@link #room} starts. */
+  int used() {
+    return used;
+  }
+
+  /** Adds a row from the bytes that the caller wrote into {@link #room}. */
+  void commit(int end, boolean isNull) {
+    reserve(1);
+    take(end - used);
+    nulls[size++] = (byte) (isNull ? 1 : 0);
+    mayHaveNulls |= isNull;
+  }
+
+  private boolean owns() {
+    return data == buffer;
+  }
+
+  private void put(byte[] source, int start, int length) {
+    System.arraycopy(source, start, room(length), used, length);
+    take(length);
+  }
+
+  private void take(int length) {
+    starts[size] = used;
+    lengths[size] = length;
+    used += length;
+  }
+
+  /** Copies the bytes of rows whose spans are in the source, and points the spans at the copies. */
+  private void copyEach(byte[] source, int from, int to) {
+    byte[] out = room(Math.toIntExact(totalLength(from, to)));
+    for (int row = from; row < to; row++) {
+      System.arraycopy(source, starts[row], out, used, lengths[row]);
+      starts[row] = used;
+      used += lengths[row];
+    }
+  }
+
+  private void copyAscending(byte[] source, int count) {
+    int first = starts[size];
+    int length = starts[size + count - 1] + lengths[size + count - 1] - first;
+    System.arraycopy(source, first, room(length), used, length);
+    shiftStarts(size, size + count, used - first);
+    used += length;
+  }
+
+  private void shiftStarts(int from, int to, int shift) {
+    for (int row = from; row < to; row++) {
+      starts[row] += shift;
+    }
+  }
+
+  /** Shares the source's dictionary, if it has one and this column holds no other bytes. */
+  private boolean share(BytesColumn source) {
+    if (source.frozen && (data == source.data || (owns() && used == 0))) {
+      data = source.data;
+      frozen = true;
+      return true;
+    }
+    return false;
+  }
+
+  @Override
+  void truncateValues(int rows) {
+    if (rows == 0) {
+      data = buffer;
+      frozen = false;
+      used = 0;
+    } else if (owns()) {
+      used = starts[rows - 1] + lengths[rows - 1];
+    }
+  }
+
+  @Override
+  void moveToFront(int from) {
+    if (owns()) {
+      int first = starts[from];
+      used -= first;
+      System.arraycopy(buffer, first, buffer, 0, used);
+      shiftStarts(from, size, -first);
+    }
+    System.arraycopy(starts, from, starts, 0, size - from);
+    System.arraycopy(lengths, from, lengths, 0, size - from);
+    moveNullsToFront(from);
+  }
+
+  @Override
+  void putValue(SpecializedGetters row, int ordinal) {
+    if (storage == Storage.STRING) {
+      UTF8String string = row.getUTF8String(ordinal);
+      byte[] out = room(string.numBytes());
+      string.writeToMemory(out, (long) Platform.BYTE_ARRAY_OFFSET + used);
+      take(string.numBytes());
+      return;
+    }
+    byte[] bytes =
+        switch (storage) {
+          case WIDE_DECIMAL -> unscaled(row, ordinal);
+          case GEOMETRY -> NewerTypes.geometry(row, ordinal);
+          case GEOGRAPHY -> NewerTypes.geography(row, ordinal);
+          default -> row.getBinary(ordinal);
+        };
+    put(bytes, 0, bytes.length);
+  }
+
+  private byte[] unscaled(SpecializedGetters row, int ordinal) {
+    DecimalType decimal = (DecimalType) type;
+    Decimal value = row.getDecimal(ordinal, decimal.precision(), decimal.scale());
+    return value.toJavaBigDecimal().unscaledValue().toByteArray();
+  }
+
+  @Override
+  void putNull() {
+    take(0);
+  }
+
+  @Override
+  void putRange(Column source, int from, int count) {
+    BytesColumn bytes = (BytesColumn) source;
+    putSpans(bytes, from, count);
+    if (share(bytes)) {
+      return;
+    }
+    if (bytes.owns()) {
+      copyAscending(bytes.data, count);
+    } else {
+      copyEach(bytes.data, size, size + count);
+    }
+  }
+
+  @Override
+  void putRows(Column source, int[] rows, int from, int count) {
+    BytesColumn bytes = (BytesColumn) source;
+    putSpans(bytes, rows, from, count);
+    if (!share(bytes)) {
+      copyEach(bytes.data, size, size + count);
+    }
+  }
+
+  @Override
+  void gatherValues(Column source, int[] rows, int from, int count, boolean padded) {
+    BytesColumn bytes = (BytesColumn) source;
+    putSpans(bytes, rows, from, count);
+    data = bytes.data;
+    frozen = bytes.frozen;
+  }
+
+  @Override
+  void encodeValues(int from, int to, ByteBuffer out) {
+    encodeLengths(from, to, out);
+    for (int row = from; row < to; row++) {
+      out.put(data, starts[row], lengths[row]);
+    }
+  }
+
+  @Override
+  void decodeValues(int count, ByteBuffer in) {
+    room(0);
+    int length = decodeLengths(count, used, in);
+    in.get(room(length), used, length);
+    used += length;
+  }
+
+  @Override
+  long valueBytes(int from, int to) {
+    return (long) (to - from) * Integer.BYTES + totalLength(from, to);
+  }
+
+  private long totalLength(int from, int to) {
+    long total = 0;
+    for (int row = from; row < to; row++) {
+      total += lengths[row];
+    }
+    return total;
+  }
+
+  @Override
+  public long retainedBytes() {
+    return slotBytes() + buffer.length;
+  }
+
+  @Override
+  public @Nullable UTF8String getUTF8String(int row) {
+    return isNullAt(row) ? null : UTF8String.fromBytes(data, starts[row], lengths[row]);
+  }
+
+  @Override
+  public byte @Nullable [] getBinary(int row) {
+    return isNullAt(row) ? null : Arrays.copyOfRange(data, starts[row], starts[row] + lengths[row]);
+  }
+
+  @Override
+  public @Nullable Decimal getDecimal(int row, int precision, int scale) {
+    if (isNullAt(row)) {
+      return null;
+    }
+    BigInteger unscaled = new BigInteger(data, starts[row], lengths[row]);
+    return Decimal.apply(new BigDecimal(unscaled, scale), precision, scale);
+  }
+}

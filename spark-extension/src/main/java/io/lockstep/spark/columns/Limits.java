@@ -1,0 +1,23 @@
+package io.lockstep.spark.columns;
+
+import java.io.Serializable;
+
+/**
+ * What one operator may hold in a task.
+ *
+ * @param batchRows the most rows in a batch
+ * @param batchBytes the size at which a batch is cut; a single row may be larger
+ * @param spillBytes the most bytes of buffered rows to keep in memory, even if Spark grants more
+ */
+public record Limits(int batchRows, long batchBytes, long spillBytes) implements Serializable {
+  private static final long BYTES_FOR_ALL_LANES = 64 << 20;
+  private static final long LARGEST_BATCH = 4 << 20;
+  private static final long SMALLEST_BATCH = 128 << 10;
+
+  /** Batches shrink as lanes are added, so that a long chain of wide rows still fits. */
+  public static Limits forLanes(int lanes, int batchRows, long spillBytes) {
+    long bytes = Math.max(SMALLEST_BATCH, Math.min(LARGEST_BATCH, BYTES_FOR_ALL_LANES / lanes));
+    // A row takes at least eight bytes, so more rows than this never fit.
+    return new Limits((int) Math.min(batchRows, bytes / Long.BYTES), bytes, spillBytes);
+  }
+}

@@ -1,0 +1,60 @@
+package io.lockstep.spark.columns;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import org.apache.spark.sql.types.DataType;
+
+/** A column whose rows are ranges of something else. A NULL row has length 0. */
+abstract class SpanColumn extends Column {
+  int[] starts = new int[1];
+  int[] lengths = new int[1];
+
+  SpanColumn(DataType type) {
+    super(type);
+  }
+
+  @Override
+  final void reserveSlots(int rows) {
+    starts = Arrays.copyOf(starts, rows);
+    lengths = Arrays.copyOf(lengths, rows);
+  }
+
+  /** Writes, after the last row, the source's spans at the rows. */
+  final void putSpans(SpanColumn source, int[] rows, int from, int count) {
+    int[] sourceStarts = source.starts;
+    int[] sourceLengths = source.lengths;
+    int at = size;
+    for (int i = 0; i < count; i++) {
+      int row = rows[from + i];
+      int present = ~(row >> 31);
+      starts[at + i] = sourceStarts[row & present] & present;
+      lengths[at + i] = sourceLengths[row & present] & present;
+    }
+  }
+
+  final void putSpans(SpanColumn source, int from, int count) {
+    System.arraycopy(source.starts, from, starts, size, count);
+    System.arraycopy(source.lengths, from, lengths, size, count);
+  }
+
+  final void encodeLengths(int from, int to, ByteBuffer out) {
+    out.asIntBuffer().put(lengths, from, to - from);
+    out.position(out.position() + (to - from) * Integer.BYTES);
+  }
+
+  /** Reads the lengths of spans that lie end to end from {@code start}, and returns their sum. */
+  final int decodeLengths(int count, int start, ByteBuffer in) {
+    in.asIntBuffer().get(lengths, size, count);
+    in.position(in.position() + count * Integer.BYTES);
+    int end = start;
+    for (int row = size; row < size + count; row++) {
+      starts[row] = end;
+      end += lengths[row];
+    }
+    return end - start;
+  }
+
+  final long slotBytes() {
+    return nulls.length * (1L + 2 * Integer.BYTES);
+  }
+}

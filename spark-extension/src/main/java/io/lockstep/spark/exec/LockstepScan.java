@@ -1,0 +1,198 @@
+package io.lockstep.spark.exec;
+
+import io.lockstep.spark.columns.Limits;
+import io.lockstep.spark.rows.Expressions;
+import io.lockstep.spark.scan.BucketPartitions;
+import io.lockstep.spark.scan.BucketReader;
+import io.lockstep.spark.scan.ScanFiles;
+import io.lockstep.spark.shim.FileScans;
+import io.lockstep.spark.shim.PlanNode;
+import io.lockstep.spark.shim.Scala;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeReference;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.EqualTo;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.expressions.SparkPartitionID;
+import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.execution.metric.SQLMetrics;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.jspecify.annotations.Nullable;
+import scala.collection.immutable.Seq;
+
+/**
+ * Reads a bucketed Parquet table in key order, with the filter and projection that Spark planned
+ * above its own scan. That scan is kept, unexecuted, to list and prune the files.
+ */
+public final class LockstepScan extends PlanNode {
+  private static final long serialVersionUID = 1;
+
+  /**
+   * How the rows are dealt out and ordered.
+   *
+   * @param bucketKey the bucket columns, bound to the output
+   * @param key the order, bound to the output
+   * @param declaredSorted whether the table claims to be sorted by the key's first column
+   */
+  public record Layout(List<Expression> bucketKey, int tasks, List<Expression> key, boolean declaredSorted, Limits limits) implements Serializable {}
+
+  /** Hides Spark's scan from the tree's own traversals. */
+  public record Listing(FileSourceScanExec scan) implements Serializable {}
+
+  private final Layout layout;
+  private final Seq<Attribute> output;
+  private final Seq<Expression> projections;
+  private final Seq<Expression> filters;
+  private final Seq<Expression> partitionFilters;
+  private final Seq<Expression> dataFilters;
+  private final Listing listing;
+  private transient @Nullable FileSourceScanExec scan;
+  private transient @Nullable RDD<ColumnarBatch> rdd;
+
+  /**
+   * The projections and filters are bound to the columns of Spark's scan. Its own partition and data
+   * filters stand here again, where Spark plans their subqueries.
+   */
+  public LockstepScan(Layout layout, Seq<Attribute> output, Seq<Expression> projections, Seq<Expression> filters, Seq<Expression> partitionFilters, Seq<Expression> dataFilters, Listing listing) {
+    this.layout = layout;
+    this.output = output;
+    this.projections = projections;
+    this.filters = filters;
+    this.partitionFilters = partitionFilters;
+    this.dataFilters = dataFilters;
+    this.listing = listing;
+  }
+
+  @Override
+  protected List<Object> arguments() {
+    return List.of(layout, output, projections, filters, partitionFilters, dataFilters, listing);
+  }
+
+  private synchronized FileSourceScanExec scan() {
+    if (scan == null) {
+      scan = FileScans.withFilters(listing.scan(), partitionFilters, dataFilters);
+    }
+    return scan;
+  }
+
+  /** Whether each task sorts its buckets, as the table is not stored in the key's order. */
+  public boolean sorts() {
+    return !layout.declaredSorted();
+  }
+
+  @Override
+  public Seq<Attribute> output() {
+    return output;
+  }
+
+  @Override
+  public Seq<SparkPlan> children() {
+    return Scala.seq(List.of());
+  }
+
+  @Override
+  protected SparkPlan withInputs(List<SparkPlan> inputs) {
+    return this;
+  }
+
+  @Override
+  public Partitioning outputPartitioning() {
+    return new HashPartitioning(Scala.seq(substitute(layout.bucketKey(), output)), layout.tasks());
+  }
+
+  @Override
+  public Seq<SortOrder> outputOrdering() {
+    return Scala.seq(substitute(layout.key(), output).stream().map(part -> ascending(List.of(part))).toList());
+  }
+
+  private static List<Expression> substitute(List<Expression> bound, Seq<? extends Expression> columns) {
+    return bound.stream().map(expression -> Expressions.replace(expression, BoundReference.class, column -> columns.apply(column.ordinal()))).toList();
+  }
+
+  @Override
+  public SparkPlan doCanonicalize() {
+    FileSourceScanExec canonical = (FileSourceScanExec) scan().canonicalized();
+    List<Attribute> numbered = new ArrayList<>();
+    for (Attribute attribute : Scala.<Attribute>list(output)) {
+      numbered.add((Attribute) ((AttributeReference) attribute).withExprId(ExprId.apply(numbered.size())).canonicalized());
+    }
+    return new LockstepScan(
+        new Layout(layout.bucketKey(), layout.tasks(), layout.key().stream().map(Expression::canonicalized).toList(), layout.declaredSorted(), layout.limits()),
+        Scala.seq(numbered),
+        canonical(projections),
+        canonical(filters),
+        canonical.partitionFilters(),
+        canonical.dataFilters(),
+        new Listing(canonical));
+  }
+
+  private static Seq<Expression> canonical(Seq<Expression> bound) {
+    return Scala.seq(Scala.<Expression>list(bound).stream().map(Expression::canonicalized).toList());
+  }
+
+  @Override
+  protected Map<String, SQLMetric> createMetrics() {
+    Map<String, SQLMetric> metrics = new HashMap<>(Scala.map(scan().driverMetrics()));
+    metrics.putAll(NodeOutput.commonMetrics(sparkContext()));
+    metrics.put(ScanOutput.SCAN_TIME, SQLMetrics.createTimingMetric(sparkContext(), "scan time", -1));
+    return metrics;
+  }
+
+  @Override
+  protected Map<String, String> details() {
+    Map<String, String> metadata = Scala.map(scan().metadata());
+    Map<String, String> details = new LinkedHashMap<>();
+    Scala.optional(scan().tableIdentifier()).ifPresent(table -> details.put("Table", table.unquotedString()));
+    details.put("Order", substitute(layout.key(), output) + (sorts() ? " (sorted while read)" : ""));
+    details.put("Tasks", String.valueOf(layout.tasks()));
+    for (String label : List.of("SelectedBucketsCount", "PartitionFilters", "PushedFilters", "ReadSchema", "Location")) {
+      details.put(label, FileScans.redact(scan(), Objects.requireNonNullElse(metadata.get(label), "")));
+    }
+    return details;
+  }
+
+  @Override
+  public boolean supportsColumnar() {
+    return true;
+  }
+
+  @Override
+  public RDD<InternalRow> doExecute() {
+    throw new UnsupportedOperationException("LockstepScan gives only batches");
+  }
+
+  @Override
+  public synchronized RDD<ColumnarBatch> doExecuteColumnar() {
+    if (rdd == null) {
+      rdd = new ScanRdd(sparkContext(), BucketPartitions.of(scan(), layout.tasks()), reader(), layout.limits(), metricsByName());
+      scan().sendDriverMetrics();
+    }
+    return rdd;
+  }
+
+  private BucketReader reader() {
+    List<Expression> conjuncts = new ArrayList<>(Scala.list(filters));
+    if (layout.tasks() > scan().relation().bucketSpec().get().numBuckets()) {
+      HashPartitioning finer = new HashPartitioning(Scala.seq(substitute(layout.bucketKey(), projections)), layout.tasks());
+      conjuncts.add(0, new EqualTo(finer.partitionIdExpression(), new SparkPartitionID()));
+    }
+    List<Expression> key = substitute(layout.key(), projections);
+    int sortedOrdinal = layout.declaredSorted() ? ((BoundReference) key.get(0)).ordinal() : -1;
+    return new BucketReader(ScanFiles.of(scan()), conjuncts, Scala.list(projections), key, sortedOrdinal);
+  }
+}

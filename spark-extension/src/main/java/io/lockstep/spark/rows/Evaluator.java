@@ -1,0 +1,56 @@
+package io.lockstep.spark.rows;
+
+import io.lockstep.spark.columns.Batch;
+import io.lockstep.spark.columns.Storage;
+import io.lockstep.spark.shim.Scala;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.jspecify.annotations.Nullable;
+
+/** Runs bound expressions with Spark's own evaluation, on a row that points into columns. */
+public abstract class Evaluator {
+  final List<Expression> expressions;
+  private final int[] inputs;
+  private final ColumnsRow row;
+
+  /** Expressions get nested values as Spark's joins give them: its columnar ones lack some types. */
+  private final @Nullable UnsafeProjection nestedToUnsafe;
+
+  Evaluator(List<Expression> bound) {
+    List<Expression> used = new ArrayList<>();
+    expressions =
+        bound.stream()
+            .map(expression -> Expressions.replace(expression, BoundReference.class, input -> Expressions.reference(Expressions.indexOrAdd(used, input), input.dataType())))
+            .toList();
+    inputs = used.stream().mapToInt(input -> ((BoundReference) input).ordinal()).toArray();
+    row = new ColumnsRow(inputs.length);
+    nestedToUnsafe =
+        used.stream().anyMatch(input -> Storage.of(input.dataType()).isNested())
+            ? UnsafeProjection.create(Scala.seq(Expressions.references(Expressions.types(used))))
+            : null;
+  }
+
+  /** For each field of {@link #row}, the ordinal that the expressions were bound to. */
+  public final int[] inputs() {
+    return inputs;
+  }
+
+  /** The row that the caller points at the values, before each evaluation. */
+  public final ColumnsRow row() {
+    return row;
+  }
+
+  final void pointAt(Batch batch, int position) {
+    for (int field = 0; field < inputs.length; field++) {
+      row.point(field, batch.column(inputs[field]), position);
+    }
+  }
+
+  final InternalRow input() {
+    return nestedToUnsafe == null ? row : nestedToUnsafe.apply(row);
+  }
+}

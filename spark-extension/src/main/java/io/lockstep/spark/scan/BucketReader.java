@@ -1,0 +1,79 @@
+package io.lockstep.spark.scan;
+
+import io.lockstep.spark.columns.Batch;
+import io.lockstep.spark.columns.BatchSource;
+import io.lockstep.spark.columns.KeyColumn;
+import io.lockstep.spark.columns.Workspace;
+import io.lockstep.spark.rows.BatchFilter;
+import io.lockstep.spark.rows.Expressions;
+import io.lockstep.spark.rows.ProjectedSource;
+import io.lockstep.spark.sort.MergedSource;
+import io.lockstep.spark.sort.Order;
+import io.lockstep.spark.sort.RunSortedSource;
+import io.lockstep.spark.sort.SortedSource;
+import java.io.Serializable;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.execution.datasources.PartitionedFile;
+import org.apache.spark.sql.types.DataType;
+
+/**
+ * Reads a task's files as one stream in key order. All expressions are bound to the files' columns.
+ *
+ * @param filters conjuncts
+ * @param projections the output columns
+ * @param key what the output is ordered by
+ * @param sortedOrdinal the column that the files claim to be sorted by, if it leads the key, or -1
+ */
+public record BucketReader(ScanFiles files, List<Expression> filters, List<Expression> projections, List<Expression> key, int sortedOrdinal)
+    implements Serializable {
+
+  public BatchSource open(List<PartitionedFile> bucket, int partition, Workspace workspace) {
+    List<DataType> types = files.types();
+    BatchFilter filter = new BatchFilter(filters, types, partition, workspace);
+    List<Supplier<BatchSource>> inputs =
+        bucket.stream().<Supplier<BatchSource>>map(file -> () -> filter.apply(new BucketFile(files, file, sortedOrdinal, workspace))).toList();
+    BatchSource rows =
+        sortedOrdinal < 0 ? new Concatenated(inputs) : new MergedSource(new Order(types, List.of(new KeyColumn(sortedOrdinal)), workspace), inputs);
+    if (sortedOrdinal >= 0 && key.size() == 1) {
+      return ProjectedSource.of(rows, types, projections, partition, workspace.limits());
+    }
+    return sortByWholeKey(rows, partition, workspace);
+  }
+
+  private BatchSource sortByWholeKey(BatchSource rows, int partition, Workspace workspace) {
+    List<Expression> columns = new ArrayList<>(projections);
+    List<KeyColumn> keyColumns = key.stream().map(part -> new KeyColumn(Expressions.indexOrAdd(columns, part))).toList();
+    List<DataType> types = Expressions.types(columns);
+    Order order = new Order(types, keyColumns, workspace);
+    BatchSource projected = ProjectedSource.of(rows, files.types(), columns, partition, workspace.limits());
+    BatchSource sorted = sortedOrdinal < 0 ? new SortedSource(order, projected) : new RunSortedSource(order, projected);
+    List<Expression> output = Expressions.references(types.subList(0, projections.size()));
+    return ProjectedSource.of(sorted, types, output, partition, workspace.limits());
+  }
+
+  private static final class Concatenated implements BatchSource {
+    private final Deque<BatchSource> unread = new ArrayDeque<>();
+
+    Concatenated(List<Supplier<BatchSource>> inputs) {
+      inputs.forEach(input -> unread.add(input.get()));
+    }
+
+    @Override
+    public boolean read(Batch into) {
+      while (!unread.isEmpty() && !unread.getFirst().read(into)) {
+        unread.removeFirst().close();
+      }
+      return !unread.isEmpty();
+    }
+
+    @Override
+    public void close() {
+      unread.forEach(BatchSource::close);
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package io.lockstep.spark.scan;
+
+import java.lang.ref.WeakReference;
+import java.util.Properties;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.SparkContext;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.util.SerializableConfiguration;
+import org.jspecify.annotations.Nullable;
+
+/** Sends Hadoop's settings to the executors cheaply, since a chain has a scan for each lane. */
+final class HadoopSettings {
+  private record Sent(WeakReference<SparkContext> context, Properties values, WeakReference<Broadcast<SerializableConfiguration>> broadcast) {}
+
+  /** Forgets where each of its thousand values came from, which Hadoop would gzip one by one. */
+  private static final class Flat extends Configuration {
+    Flat(Configuration source) {
+      super(false);
+      setClassLoader(source.getClassLoader());
+      source.forEach(entry -> getProps().put(entry.getKey(), entry.getValue()));
+    }
+
+    Properties values() {
+      return getProps();
+    }
+  }
+
+  private static volatile @Nullable Sent last;
+
+  private HadoopSettings() {}
+
+  static Configuration flatten(Configuration conf) {
+    return new Flat(conf);
+  }
+
+  /** Scans that follow each other with equal settings share one broadcast. */
+  static Broadcast<SerializableConfiguration> broadcast(SparkContext context, Configuration conf) {
+    Flat copy = new Flat(conf);
+    Sent sent = last;
+    Broadcast<SerializableConfiguration> broadcast =
+        sent != null && sent.context().get() == context && sent.values().equals(copy.values()) ? sent.broadcast().get() : null;
+    if (broadcast == null) {
+      broadcast = JavaSparkContext.fromSparkContext(context).broadcast(new SerializableConfiguration(copy));
+      last = new Sent(new WeakReference<>(context), copy.values(), new WeakReference<>(broadcast));
+    }
+    return broadcast;
+  }
+}

@@ -1,0 +1,85 @@
+package io.lockstep.spark.scan.parquet;
+
+import io.lockstep.kernels.keys.Buffers;
+import java.io.IOException;
+import java.io.InputStream;
+
+/** Reads one column's part of a file, a little at a time, through the stream that all share. */
+final class ChunkStream extends InputStream {
+  private static final int HEADER_GUESS = 512;
+
+  private final OpenFile file;
+  private final int readAhead;
+  private byte[] buffer = new byte[0];
+  private int position;
+  private int limit;
+
+  /** The file's offsets of {@link #limit} and of the chunk's end. */
+  private long offset;
+
+  private long end;
+
+  ChunkStream(OpenFile file, int readAhead) {
+    this.file = file;
+    this.readAhead = readAhead;
+  }
+
+  void open(long start, long length) {
+    PageBytes.require(start >= 0 && length >= 0 && length <= file.length() - start, "a column lies outside the file");
+    offset = start;
+    end = start + length;
+    position = 0;
+    limit = 0;
+  }
+
+  private long remaining() {
+    return end - offset + limit - position;
+  }
+
+  /** The next bytes, valid until this stream is used again. */
+  PageBytes take(int length) throws IOException {
+    requireBytes(length);
+    if (limit - position < length) {
+      fill(length);
+    }
+    position += length;
+    return new PageBytes(buffer, position - length, length);
+  }
+
+  void pass(int length) {
+    requireBytes(length);
+    int buffered = Math.min(length, limit - position);
+    position += buffered;
+    offset += length - buffered;
+  }
+
+  private void requireBytes(int length) {
+    PageBytes.require(length >= 0 && length <= remaining(), "a page lies outside its column");
+  }
+
+  private void fill(int length) throws IOException {
+    int kept = limit - position;
+    int wanted = (int) Math.min(remaining(), Math.max((long) length + HEADER_GUESS, readAhead));
+    System.arraycopy(buffer, position, buffer, 0, kept);
+    buffer = Buffers.atLeast(buffer, Math.addExact(wanted, PageBytes.SLACK));
+    file.read(offset, buffer, kept, wanted - kept);
+    offset += wanted - kept;
+    position = 0;
+    limit = wanted;
+  }
+
+  long retainedBytes() {
+    return buffer.length;
+  }
+
+  @Override
+  public int read() throws IOException {
+    return take(1).readByte();
+  }
+
+  @Override
+  public int read(byte[] out, int at, int length) throws IOException {
+    System.arraycopy(take(length).data, position - length, out, at, length);
+    return length;
+  }
+}

@@ -1,0 +1,147 @@
+package io.lockstep.spark.scan.parquet;
+
+import io.lockstep.kernels.keys.Keys;
+import io.lockstep.spark.columns.Batch;
+import io.lockstep.spark.columns.BatchSource;
+import io.lockstep.spark.columns.Limits;
+import io.lockstep.spark.columns.Workspace;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The selected rows of a file in the order in which they are stored, then its partition values. */
+public final class DecodedFile implements BatchSource {
+  private static final int[] FIRST_ROW = new int[1 << 10];
+
+  private final OpenFile file;
+  private final ColumnReader[] readers;
+  private final List<RowSelection.Range> ranges;
+  private final Batch constants;
+  private final Workspace workspace;
+  private final Workspace.Holding holding;
+  private int keyOrdinal = -1;
+  private @Nullable KeyPages keyPages;
+  private int range;
+  private long row;
+
+  DecodedFile(OpenFile file, List<FileColumn> columns, List<RowSelection.Range> ranges, Batch constants, int readAhead, Workspace workspace) {
+    this.file = file;
+    this.readers = columns.stream().map(column -> new ColumnReader(column, file, readAhead)).toArray(ColumnReader[]::new);
+    this.ranges = ranges;
+    this.constants = constants;
+    this.workspace = workspace;
+    this.holding = workspace.newHolding();
+  }
+
+  void checkKeyPages(int ordinal, FileColumn key, PageBounds bounds) {
+    keyOrdinal = ordinal;
+    keyPages = new KeyPages(key, readers[ordinal], bounds);
+  }
+
+  /** Whether the page index shows that the pages of keys ascend. */
+  public boolean hasAscendingPages() {
+    return keyPages != null;
+  }
+
+  /** With ascending pages: whether all keys up to the end of the next read are in order. */
+  public boolean nextRowsAreInOrder() {
+    try {
+      if (keyPages != null && findRow()) {
+        keyPages.seek(row);
+      }
+      return keyPages != null && keyPages.inOrder();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public boolean read(Batch into) {
+    workspace.checkpoint();
+    if (!findRow()) {
+      return false;
+    }
+    try {
+      int count = readStoredColumns(into);
+      repeatConstants(into, count);
+      workspace.task().taskMetrics().inputMetrics().incRecordsRead(count);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    account();
+    return true;
+  }
+
+  private boolean findRow() {
+    for (; range < ranges.size(); range++) {
+      row = Math.max(row, ranges.get(range).from());
+      if (row < ranges.get(range).to()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Stays within one page of keys, and crosses the other columns' pages as it meets them. */
+  private int readStoredColumns(Batch into) throws IOException {
+    Limits limits = workspace.limits();
+    long start = row;
+    long end = Math.min(ranges.get(range).to(), row + limits.batchRows());
+    if (keyPages != null) {
+      end = Math.min(end, keyPages.seek(row));
+    }
+    for (long bytesLeft = limits.batchBytes(); row < end && bytesLeft > 0; ) {
+      long stop = end;
+      long rowBytes = 0;
+      for (int i = 0; i < readers.length; i++) {
+        stop = i == keyOrdinal ? stop : Math.min(stop, readers[i].seek(row));
+        rowBytes += readers[i].rowBytes();
+      }
+      int count = (int) Math.min(stop - row, bytesLeft / rowBytes + 1);
+      for (int i = 0; i < readers.length; i++) {
+        if (keyPages != null && i == keyOrdinal) {
+          keyPages.read(into.column(i), row, count);
+        } else {
+          readers[i].read(into.column(i), count);
+        }
+      }
+      row += count;
+      bytesLeft -= count * rowBytes;
+    }
+    return (int) (row - start);
+  }
+
+  private void repeatConstants(Batch into, int count) {
+    for (int i = 0; i < constants.columns().length; i++) {
+      for (int left = count; left > 0; left -= FIRST_ROW.length) {
+        into.column(readers.length + i).append(constants.column(i), FIRST_ROW, 0, Math.min(left, FIRST_ROW.length));
+      }
+    }
+  }
+
+  private void account() {
+    long bytes = keyPages == null ? 0 : keyPages.retainedBytes();
+    for (ColumnReader reader : readers) {
+      bytes += reader.retainedBytes();
+    }
+    holding.update(bytes);
+  }
+
+  @Override
+  public void skipBelow(Keys keys, int keyRow) {
+    if (keyPages != null) {
+      row = keyPages.skipBelow(row, keys, keyRow);
+    }
+  }
+
+  @Override
+  public void close() {
+    holding.update(0);
+    try {
+      file.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,28 @@
+package io.lockstep.spark.shim;
+
+import java.io.UncheckedIOException;
+import org.apache.spark.sql.errors.QueryExecutionErrors;
+import org.apache.spark.sql.execution.datasources.PartitionedFile;
+import org.apache.spark.sql.execution.datasources.v2.FileDataSourceV2;
+
+/** Raises the errors that Spark would. */
+public final class Errors {
+  private Errors() {}
+
+  /** Throws Spark's error for a file that cannot be read, which names the file. */
+  public static RuntimeException whileReading(PartitionedFile file, Exception failure) {
+    Throwable cause = failure instanceof UncheckedIOException io ? io.getCause() : failure;
+    return sneak(FileDataSourceV2.attachFilePath(file::urlEncodedPath, cause));
+  }
+
+  /** Throws Spark's error for a file in a bucketed table whose name has no bucket number. */
+  public static RuntimeException notABucketFile(PartitionedFile file) {
+    return sneak(QueryExecutionErrors.invalidBucketFile(file.urlEncodedPath()));
+  }
+
+  /** Spark's errors are checked exceptions that Scala throws undeclared. */
+  @SuppressWarnings("unchecked")
+  static <T extends Throwable> RuntimeException sneak(Throwable error) throws T {
+    throw (T) error;
+  }
+}

@@ -1,0 +1,121 @@
+package io.lockstep.spark.sort;
+
+import io.lockstep.kernels.keys.Keys;
+import io.lockstep.spark.columns.Batch;
+import io.lockstep.spark.columns.BatchSource;
+import io.lockstep.spark.columns.KeyedBatch;
+import io.lockstep.spark.columns.Workspace;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Merges sorted sources a window at a time: it takes from each the rows up to a common bound, and
+ * sorts those. Over so narrow a range that is one counting pass, where a heap would mispredict
+ * several branches for each row.
+ */
+final class Merge implements BatchSource {
+  static final int MOST_INPUTS = 32;
+  private static final int LEAST_STEP = 64;
+
+  private final class Input {
+    final BatchSource source;
+    final KeyedBatch batch = order.newBatch();
+    final Workspace.Holding holding = order.workspace().newHolding();
+    int row;
+
+    Input(BatchSource source) {
+      this.source = source;
+    }
+
+    /** Makes sure that there is a row, or closes the input and returns false. */
+    boolean fill() {
+      if (row < batch.size()) {
+        return true;
+      }
+      batch.clear();
+      row = 0;
+      boolean more = batch.read(source);
+      holding.update(batch.retainedBytes());
+      if (!more) {
+        close();
+      }
+      return more;
+    }
+
+    void close() {
+      holding.update(0);
+      source.close();
+    }
+  }
+
+  private final Order order;
+  private final List<Input> inputs = new ArrayList<>();
+  private final SortBuffer window;
+
+  Merge(Order order) {
+    this.order = order;
+    this.window = new SortBuffer(order);
+  }
+
+  /** Takes over the source and reads its first rows, so that its memory shows in the workspace. */
+  void add(BatchSource source) {
+    Input input = new Input(source);
+    inputs.add(input);
+    if (!input.fill()) {
+      inputs.remove(input);
+    }
+  }
+
+  boolean isFull() {
+    return inputs.size() == MOST_INPUTS || (inputs.size() > 1 && order.workspace().isShortOfMemory());
+  }
+
+  @Override
+  public boolean read(Batch into) {
+    if (window.read(into)) {
+      return true;
+    }
+    order.workspace().checkpoint();
+    inputs.removeIf(input -> !input.fill());
+    if (inputs.isEmpty()) {
+      return false;
+    }
+    fillWindow();
+    return window.read(into);
+  }
+
+  private void fillWindow() {
+    int step = Math.max(LEAST_STEP, order.workspace().limits().batchRows() / inputs.size());
+    Keys bound = inputs.get(0).batch.keys();
+    int boundRow = -1;
+    for (Input input : inputs) {
+      int row = Math.min(input.row + step, input.batch.size()) - 1;
+      if (boundRow < 0 || input.batch.keys().compare(row, bound, boundRow) < 0) {
+        bound = input.batch.keys();
+        boundRow = row;
+      }
+    }
+    Batch rows = window.refill();
+    for (Input input : inputs) {
+      int end = input.batch.keys().upperBound(input.row, input.batch.size(), bound, boundRow);
+      input.batch.rows().copyTo(rows, input.row, end - input.row);
+      input.row = end;
+    }
+    window.sort();
+  }
+
+  @Override
+  public void skipBelow(Keys keys, int row) {
+    for (Input input : inputs) {
+      input.row = input.batch.keys().lowerBound(input.row, input.batch.size(), keys, row);
+      input.source.skipBelow(keys, row);
+    }
+  }
+
+  @Override
+  public void close() {
+    inputs.forEach(Input::close);
+    inputs.clear();
+    window.close();
+  }
+}

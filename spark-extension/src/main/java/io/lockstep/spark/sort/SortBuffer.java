@@ -1,0 +1,92 @@
+package io.lockstep.spark.sort;
+
+import io.lockstep.kernels.keys.KeySort;
+import io.lockstep.kernels.keys.OrderCheck;
+import io.lockstep.spark.columns.Batch;
+import io.lockstep.spark.columns.BatchSource;
+import io.lockstep.spark.columns.Column;
+import io.lockstep.spark.columns.Columns;
+import io.lockstep.spark.columns.KeyedBatch;
+import io.lockstep.spark.columns.Limits;
+import io.lockstep.spark.columns.Workspace;
+import org.jspecify.annotations.Nullable;
+
+/** Rows in memory: fill it, sort it, read it to the end, and fill it again. */
+final class SortBuffer implements BatchSource {
+  private final KeyedBatch batch;
+  private final Limits limits;
+  private final Workspace.Holding holding;
+  private final KeySort sort = new KeySort();
+  private final Column[] slice;
+
+  /** Null if the rows were in order already. */
+  private int @Nullable [] order;
+
+  private int next;
+  private int end;
+  private boolean small;
+
+  SortBuffer(Order rows) {
+    batch = rows.newBatch();
+    limits = rows.workspace().limits();
+    holding = rows.workspace().newHolding();
+    slice = rows.types().stream().map(Columns::create).toArray(Column[]::new);
+  }
+
+  /** Empties the buffer, and returns the batch to append to. */
+  Batch refill() {
+    batch.clear();
+    next = 0;
+    end = 0;
+    return batch.rows();
+  }
+
+  void account() {
+    holding.update(batch.retainedBytes() + (long) batch.size() * KeySort.BYTES_PER_ROW);
+  }
+
+  void sort() {
+    batch.index();
+    account();
+    end = batch.size();
+    small = batch.rows().bytes(0, end) <= limits.batchBytes();
+    order = new OrderCheck().accept(batch.keys(), 0, end) ? null : sort.sort(batch.keys(), end);
+  }
+
+  @Override
+  public boolean read(Batch into) {
+    if (next == end) {
+      return false;
+    }
+    int count;
+    if (order == null) {
+      count = batch.rows().rowsThatFit(next, end, limits);
+      batch.rows().copyTo(into, next, count);
+    } else {
+      count = rowsThatFit(order);
+      for (int i = 0; i < slice.length; i++) {
+        into.column(i).append(batch.rows().column(i), order, next, count);
+      }
+    }
+    next += count;
+    return true;
+  }
+
+  private int rowsThatFit(int[] rows) {
+    int count = Math.min(end - next, limits.batchRows());
+    for (; !small && count > 1; count /= 2) {
+      for (int i = 0; i < slice.length; i++) {
+        slice[i].gather(batch.rows().column(i), rows, next, count, false);
+      }
+      if (Batch.bytes(slice, 0, count) <= limits.batchBytes()) {
+        break;
+      }
+    }
+    return count;
+  }
+
+  @Override
+  public void close() {
+    holding.update(0);
+  }
+}
