@@ -1,0 +1,17 @@
+package io.lockstep.benchmarks.query;
+
+import java.util.List;
+
+/**
+ * One engine's result on one workload.
+ *
+ * @param seconds the median of the timed runs
+ * @param answers the distinct rows that the runs returned, warm-ups included
+ * @param joins the distinct join operators in the plan
+ */
+record Measurement(
+    Engine engine, String workload, double seconds, List<String> answers, List<String> joins) {
+  boolean usedOwnOperator() {
+    return engine.ownsAll(joins);
+  }
+}

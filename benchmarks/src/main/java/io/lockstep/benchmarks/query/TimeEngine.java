@@ -1,0 +1,98 @@
+package io.lockstep.benchmarks.query;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.lockstep.benchmarks.workload.Lane;
+import io.lockstep.benchmarks.workload.Workload;
+import java.io.File;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Times the one engine that {@code workloads.engines} names, in this JVM. An argument names a file
+ * for the measurements.
+ */
+public final class TimeEngine {
+  private TimeEngine() {}
+
+  public static void main(String[] args) throws IOException, SQLException {
+    List<Engine> engines = Engine.selected();
+    if (engines.size() != 1) {
+      throw new IllegalArgumentException("workloads.engines must name one engine");
+    }
+    Settings settings = Settings.fromProperties();
+    if (!settings.missingLanes().isEmpty()) {
+      throw new IllegalStateException(
+          "Tables are missing from " + settings.data() + "; the workloads profile writes them");
+    }
+    List<Measurement> measurements = measureAll(engines.get(0), settings);
+    if (args.length > 0) {
+      new ObjectMapper().writeValue(new File(args[0]), measurements);
+    }
+    boolean passed =
+        measurements.size() == settings.workloads().size()
+            && measurements.stream().allMatch(Measurement::usedOwnOperator);
+    System.exit(passed ? 0 : 1);
+  }
+
+  private static List<Measurement> measureAll(Engine engine, Settings settings)
+      throws SQLException {
+    List<Measurement> measurements = new ArrayList<>();
+    try (Session session = engine.start()) {
+      for (Lane lane : settings.lanes()) {
+        session.register(lane.table(settings.data()));
+      }
+      for (Workload workload : settings.workloads()) {
+        try {
+          measurements.add(measure(engine, session, workload, settings));
+        } catch (Exception failure) {
+          // The missing measurement fails the run; the other workloads are still worth having.
+          System.err.println(engine.id() + " failed on " + workload.name());
+          failure.printStackTrace(System.err);
+        }
+      }
+    }
+    return measurements;
+  }
+
+  private static Measurement measure(
+      Engine engine, Session session, Workload workload, Settings settings) throws SQLException {
+    Set<String> answers = new LinkedHashSet<>();
+    double[] seconds = new double[settings.warmups() + settings.runs()];
+    for (int run = 0; run < seconds.length; run++) {
+      long start = System.nanoTime();
+      List<String> row = session.collect(workload.sql());
+      seconds[run] = (System.nanoTime() - start) / 1e9;
+      answers.add(row.stream().map(TimeEngine::canonical).collect(joining(", ")));
+    }
+    List<String> joins = session.lastJoins().stream().distinct().toList();
+    double median = median(Arrays.copyOfRange(seconds, settings.warmups(), seconds.length));
+    System.err.printf(
+        "%-10s %-15s %6.2f s  runs: %s  %s%n",
+        engine.id(),
+        workload.name(),
+        median,
+        Arrays.stream(seconds).mapToObj("%.2f"::formatted).collect(joining(" ")),
+        joins);
+    return new Measurement(engine, workload.name(), median, List.copyOf(answers), joins);
+  }
+
+  /** The engines give a sum different types and scales, so numbers are compared by value. */
+  private static String canonical(String number) {
+    return number.equals("null")
+        ? number
+        : new BigDecimal(number).stripTrailingZeros().toPlainString();
+  }
+
+  private static double median(double[] values) {
+    Arrays.sort(values);
+    return (values[(values.length - 1) / 2] + values[values.length / 2]) / 2;
+  }
+}

@@ -1,0 +1,73 @@
+package io.lockstep.benchmarks.workload;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+
+/** The forms of query that the workloads take. */
+final class Queries {
+  private Queries() {}
+
+  static String inner(List<Lane> lanes) {
+    return chain("INNER", lanes);
+  }
+
+  static String left(List<Lane> lanes) {
+    return chain("LEFT", lanes);
+  }
+
+  static String full(List<Lane> lanes) {
+    return chain("FULL", lanes);
+  }
+
+  /**
+   * Keeps the first lane's rows by a semi or anti join with each other lane.
+   *
+   * @param condition more of the ON clause, with {@code #} for the other lane's number
+   */
+  static String filtering(String joinType, String condition, List<Lane> lanes) {
+    String first = lanes.get(0).name();
+    return totals(lanes.subList(0, 1))
+        + first
+        + lanes.stream()
+            .skip(1)
+            .map(
+                lane ->
+                    " %1$s JOIN %2$s ON %3$s.k = %2$s.k %4$s"
+                        .formatted(
+                            joinType,
+                            lane.name(),
+                            first,
+                            condition.replace("#", "" + lane.number())))
+            .collect(joining());
+  }
+
+  /** Groups an inner chain by its key, then reduces the groups to a row that depends on each. */
+  static String groupedByKey(List<Lane> lanes) {
+    String sum = lanes.stream().map(lane -> "v" + lane.number()).collect(joining(" + "));
+    return "SELECT count(*), sum(n * n), sum(total % 1000) FROM (SELECT k, count(*) AS n, sum("
+        + sum
+        + ") AS total FROM "
+        + joined("INNER", lanes)
+        + " GROUP BY k)";
+  }
+
+  private static String chain(String joinType, List<Lane> lanes) {
+    return totals(lanes) + joined(joinType, lanes);
+  }
+
+  private static String totals(List<Lane> lanes) {
+    return lanes.stream()
+        .flatMap(Lane::aggregates)
+        .collect(joining(", ", "SELECT count(*), ", " FROM "));
+  }
+
+  private static String joined(String joinType, List<Lane> lanes) {
+    String key = String.join(", ", lanes.get(0).key().columns());
+    return lanes.get(0).name()
+        + lanes.stream()
+            .skip(1)
+            .map(lane -> " %s JOIN %s USING (%s)".formatted(joinType, lane.name(), key))
+            .collect(joining());
+  }
+}
