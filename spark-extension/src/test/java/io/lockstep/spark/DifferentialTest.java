@@ -8,13 +8,14 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 
-/** Random chains against stock Spark. Query {@code n} is the same in every run. */
+/** Random chains against stock Spark. The same properties give the same queries. */
 class DifferentialTest extends SparkTest {
   private static final int FIRST = Integer.getInteger("differential.first", 0);
-  private static final int QUERIES = Integer.getInteger("differential.queries", 120);
-  private static final int QUERIES_PER_DATA_SET = 60;
+  private static final int QUERIES = Integer.getInteger("differential.queries", 180);
+  private static final int QUERIES_PER_DATA_SET = Math.max(30, QUERIES / 40);
 
   /** Each turns a small whole number, n, into a key. */
   private static final List<String> KEYS =
@@ -26,8 +27,16 @@ class DifferentialTest extends SparkTest {
           "CAST(n - 6.5 AS DECIMAL(24, 2))",
           "timestamp_seconds(n * 86400)");
 
+  /** Has the same rows in memory, and compiles nothing, as that is most of a small query's time. */
+  private SparkSession stock;
+
   @Test
   void randomChainsGiveSparksRows() {
+    stock = spark.newSession();
+    stock.conf().set(ENABLED, false);
+    stock.conf().set(AQE, false);
+    stock.conf().set("spark.sql.shuffle.partitions", 1);
+    stock.conf().set("spark.sql.codegen.factoryMode", "NO_CODEGEN");
     List<String> tables = List.of();
     int fused = 0;
     for (int number = FIRST; number < FIRST + QUERIES; number++) {
@@ -35,8 +44,10 @@ class DifferentialTest extends SparkTest {
         tables = createTables(number / QUERIES_PER_DATA_SET);
       }
       fused += compare(number, tables) ? 1 : 0;
+      if ((number + 1) % 500 == 0) {
+        System.out.println("Up to query " + number + " all agree; Lockstep ran " + fused);
+      }
     }
-    System.out.println(QUERIES + " random queries agree with Spark; Lockstep ran " + fused);
     // The others are found empty, or have their joins removed, before any join is run.
     assertThat(fused).isGreaterThan(QUERIES * 8 / 10);
   }
@@ -44,11 +55,8 @@ class DifferentialTest extends SparkTest {
   private boolean compare(int number, List<String> tables) {
     Random random = new Random(number * 0x9E3779B97F4A7C15L);
     String sql = new RandomQuery(random, tables).sql();
-    // Compiling is most of a small query's time, and the reference needs none.
-    set("spark.sql.codegen.factoryMode", "NO_CODEGEN");
-    set(AQE, false);
-    List<String> expected = stockRows(() -> spark.sql(sql));
-    resetSettings();
+    List<String> expected = rows(stock.sql(sql));
+    set("spark.sql.codegen.wholeStage", random.nextInt(3) == 0);
     set(AQE, random.nextBoolean());
     set(BATCH_ROWS, List.of(1, 2, 3, 7, 4096).get(random.nextInt(5)));
     set(SPILL, random.nextBoolean() ? "0" : "64m");
@@ -68,7 +76,7 @@ class DifferentialTest extends SparkTest {
     return !Plan.of(actual).joins().isEmpty();
   }
 
-  private static List<String> createTables(int dataSet) {
+  private List<String> createTables(int dataSet) {
     Random random = new Random(dataSet * 0x9E3779B97F4A7C15L);
     int[] buckets = {2, 2, 2, 4, 1, 3, 0};
     List<String> names = new ArrayList<>();
@@ -76,6 +84,8 @@ class DifferentialTest extends SparkTest {
       String[] appends = IntStream.range(0, random.nextInt(3) == 0 ? 3 : 1).mapToObj(append -> randomRows(random, KEYS.get(dataSet % KEYS.size()))).toArray(String[]::new);
       names.add("t" + i);
       table("t" + i, buckets[i], i == 2 && random.nextBoolean() ? "k,j" : "k", appends);
+      Dataset<Row> written = spark.table("t" + i);
+      stock.createDataFrame(written.collectAsList(), written.schema()).createOrReplaceTempView("t" + i);
     }
     return names;
   }
