@@ -45,7 +45,7 @@ class AlignmentTest extends SparkTest {
     assertThat(plan.laneCounts()).containsExactly(4);
     assertThat(plan.scans()).hasSize(3);
     assertThat(plan.sorts()).isOne();
-    assertThat(plan.reasons().lines()).singleElement().asString().contains("is shuffled", "bucketBy(4, k)");
+    assertThat(plan.reasons().lines()).singleElement().asString().contains("is shuffled", lane.contains("INT") ? "store it as BIGINT" : "bucketBy(4, k)");
   }
 
   @ParameterizedTest

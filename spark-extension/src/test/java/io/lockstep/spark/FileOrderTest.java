@@ -29,7 +29,7 @@ class FileOrderTest extends FileTest {
       table("probe", 1, "k", "SELECT k FROM (SELECT %s FROM VALUES (0L), (500L), (501L) AS v(n))".formatted(key));
 
       merges(2, "SELECT * FROM probe FULL JOIN t USING (k)");
-      merges(2, "SELECT * FROM probe LEFT JOIN t USING (k) LIMIT 2");
+      mergesUnderLimit("SELECT * FROM probe LEFT JOIN t USING (k) LIMIT 2");
     }
   }
 
@@ -37,7 +37,7 @@ class FileOrderTest extends FileTest {
   void disorderInTheSecondKeyColumnIsSorted() throws IOException {
     writtenBySpark("SELECT 1L k, 999 - id j FROM range(0, 1000, 1, 1)", SMALL_PAGES);
     table("probe", 1, "k,j", "SELECT 1L k, id j FROM range(3)");
-    merges(2, "SELECT probe.j, t.j other FROM probe LEFT JOIN t ON probe.k = t.k AND probe.j = t.j LIMIT 2");
+    mergesUnderLimit("SELECT probe.j, t.j other FROM probe LEFT JOIN t ON probe.k = t.k AND probe.j = t.j LIMIT 2");
   }
 
   @Test
@@ -67,6 +67,13 @@ class FileOrderTest extends FileTest {
 
     // Only a page that is skipped keeps this division from failing, in Spark too.
     merges(2, "SELECT * FROM t JOIN probe USING (k) WHERE 1 / v > 0 AND v > 50000");
+  }
+
+  /** Spark pushes the limit into the left lane, which then has its own scan. */
+  private static void mergesUnderLimit(String sql) {
+    Plan plan = sameRows(sql);
+    assertThat(plan.laneCounts()).containsExactly(2);
+    assertThat(plan.scans()).singleElement().asString().contains("default.t,");
   }
 
   private static String asStored(long value) {

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Combiner {
   private static final int NOT_STARTED = -2;
+  private static final int SAMPLE_STRIDE = 13;
 
   private final JoinKind kind;
   private final @Nullable Condition condition;
@@ -16,6 +17,8 @@ public final class Combiner {
   private final int batchRows;
   private final RowFlags matchedRight = new RowFlags();
 
+  private boolean mayLeaveGaps;
+  private boolean gaps;
   private boolean busy;
   private int leftRow;
   private int unsettledRow;
@@ -36,6 +39,19 @@ public final class Combiner {
     this.window = window;
     this.matches = matches;
     this.batchRows = batchRows;
+  }
+
+  /**
+   * Says that the next step drops each row whose right position is -1. An inner or semi join may
+   * then leave its unmatched rows in, which is cheaper than closing a few gaps at every step.
+   */
+  public void allowGaps() {
+    mayLeaveGaps = kind == JoinKind.INNER || kind == JoinKind.SEMI;
+  }
+
+  /** Whether the last pairs include unmatched rows that are still to be dropped. */
+  public boolean leftGaps() {
+    return gaps;
   }
 
   /** Starts on what the window and the matches now hold. */
@@ -63,10 +79,10 @@ public final class Combiner {
     boolean oneRowEach = kind.onlyTestsForMatch() || !matches.longRuns;
     if (condition == null && oneRowEach && !kind.keepsUnmatchedRight() && !inLongRun()) {
       busy = false;
-      return kind == JoinKind.LEFT || kind == JoinKind.EXISTENCE
-          ? keepAll(left, right)
-          : keepSome(left, right);
+      gaps = mayLeaveGaps && fewAreUnmatched();
+      return gaps || kind == JoinKind.LEFT || kind == JoinKind.EXISTENCE ? keepAll(left, right) : keepSome(left, right);
     }
+    gaps = false;
     long rows = (long) window.leftTo - window.leftFrom + window.rightTo - window.rightFrom;
     // A chunk that has to be cut is cut well below the cap, or each later outer join would cut a
     // sliver off it again.
@@ -90,13 +106,22 @@ public final class Combiner {
     return window.runContinues || leftRowOpen;
   }
 
+  /** Judged from a sample, since either answer gives the right rows. */
+  private boolean fewAreUnmatched() {
+    int balance = 0;
+    for (int row = window.leftFrom; row < window.leftTo; row += SAMPLE_STRIDE) {
+      balance += 1 - 3 * (matches.first[row] >>> 31);
+    }
+    return balance > 0;
+  }
+
   private int keepAll(Positions left, Positions right) {
     int[] first = matches.first;
     int from = window.leftFrom;
     int count = window.leftTo - from;
     left.setRange(from, count);
     int[] out = right.write(count, kind == JoinKind.LEFT);
-    if (kind == JoinKind.LEFT) {
+    if (kind != JoinKind.EXISTENCE) {
       System.arraycopy(first, from, out, 0, count);
     } else {
       for (int i = 0; i < count; i++) {

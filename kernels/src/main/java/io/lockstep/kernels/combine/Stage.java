@@ -29,6 +29,14 @@ public abstract class Stage {
   /** Moves to the next chunk, which has at least one row, or returns false for good. */
   public abstract boolean next();
 
+  /** Allows chunks with gaps, since the next stage drops them. Only some stages can make any. */
+  public void allowGaps() {}
+
+  /** Null, or by row of the chunk: a negative number if the row is a gap and not a result. */
+  public int @Nullable [] gaps() {
+    return null;
+  }
+
   /** How many stages come before this one. */
   public final int index() {
     return index;

@@ -9,12 +9,12 @@ import java.util.Arrays;
  */
 public final class KeySort {
   /** What sorting costs for each row, in bytes. */
-  public static final int BYTES_PER_ROW = 3 * Long.BYTES + 2 * Integer.BYTES;
+  public static final int BYTES_PER_ROW = 2 * Long.BYTES + 2 * Integer.BYTES;
 
   private static final int INSERTION_ROWS = 24;
   private static final int MOST_BITS = 14;
 
-  private long[] scratch = new long[0];
+  
   private long[] prefixes = new long[0];
   private long[] sparePrefixes = new long[0];
   private int[] rows = new int[0];
@@ -23,12 +23,12 @@ public final class KeySort {
 
   /** The rows {@code [0, count)} in key order. The array is reused by the next call. */
   public int[] sort(Keys keys, int count) {
-    scratch = Buffers.atLeast(scratch, count);
+    
     prefixes = Buffers.atLeast(prefixes, count);
     sparePrefixes = Buffers.atLeast(sparePrefixes, count);
     rows = Buffers.atLeast(rows, count);
     spareRows = Buffers.atLeast(spareRows, count);
-    long[] unsorted = keys.prefixes(0, count, sharedBytes(keys, count), scratch);
+    long[] unsorted = keys.prefixes(0, count, sharedBytes(keys, count), prefixes);
     System.arraycopy(unsorted, 0, prefixes, 0, count);
     for (int row = 0; row < count; row++) {
       rows[row] = row;

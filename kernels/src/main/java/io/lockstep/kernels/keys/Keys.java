@@ -23,7 +23,7 @@ public abstract sealed class Keys permits LongKeys, ByteKeys {
 
   /**
    * Longs, indexed by row, whose order never contradicts that of the keys in {@code [from, to)}.
-   * Equal prefixes decide nothing. The result is {@code scratch} or the keys' own array.
+   * Equal prefixes decide nothing. Long keys are their own prefixes, and leave {@code scratch} alone.
    */
   public abstract long[] prefixes(int from, int to, int sharedBytes, long[] scratch);
 
@@ -64,7 +64,21 @@ public abstract sealed class Keys permits LongKeys, ByteKeys {
     return search(from, to, other, otherRow, 1);
   }
 
+  /** A row of the range such that all before it are below the other key. */
+  int passSmaller(int from, int to, Keys other, int otherRow) {
+    return from;
+  }
+
+  /** Gallops first, so the cost follows the distance to the answer. */
   private int search(int from, int to, Keys other, int otherRow, int leastOrder) {
+    from = passSmaller(from, to, other, otherRow);
+    for (int reach = 1; reach < to - from; reach *= 4) {
+      if (compare(from + reach - 1, other, otherRow) >= leastOrder) {
+        to = from + reach - 1;
+      } else {
+        from += reach;
+      }
+    }
     while (from < to) {
       int middle = (from + to) >>> 1;
       if (compare(middle, other, otherRow) < leastOrder) {

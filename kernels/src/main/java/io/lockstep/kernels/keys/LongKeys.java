@@ -24,6 +24,17 @@ public final class LongKeys extends Keys {
     return Long.compare(values[row], ((LongKeys) other).values[otherRow]);
   }
 
+  /** One load for each cache line, none waiting for another, also brings in what is read next. */
+  @Override
+  int passSmaller(int from, int to, Keys other, int otherRow) {
+    long key = ((LongKeys) other).values[otherRow];
+    int row = from + 7;
+    while (row < to && values[row] < key) {
+      row += 8;
+    }
+    return row - 7;
+  }
+
   @Override
   public int sharedBytes(int row, Keys other, int otherRow) {
     return 0;

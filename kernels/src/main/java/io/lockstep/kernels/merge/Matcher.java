@@ -3,6 +3,7 @@ package io.lockstep.kernels.merge;
 import io.lockstep.kernels.combine.Matches;
 import io.lockstep.kernels.combine.Window;
 import io.lockstep.kernels.keys.Buffers;
+import io.lockstep.kernels.keys.ByteKeys;
 import io.lockstep.kernels.keys.Keys;
 import java.util.Arrays;
 
@@ -14,6 +15,7 @@ final class Matcher {
   /** With this many right rows to a left one, searching beats visiting them all. */
   private static final int GALLOP_RATIO = 24;
 
+  private final DenseMatch dense = new DenseMatch();
   private final AddressedMatch addressed = new AddressedMatch();
   private long[] leftScratch = new long[0];
   private long[] rightScratch = new long[0];
@@ -31,8 +33,10 @@ final class Matcher {
       Arrays.fill(matches.place, leftFrom, leftTo, rightFrom);
       return;
     }
-    leftScratch = Buffers.atLeast(leftScratch, leftTo);
-    rightScratch = Buffers.atLeast(rightScratch, rightTo);
+    if (left instanceof ByteKeys) {
+      leftScratch = Buffers.atLeast(leftScratch, leftTo);
+      rightScratch = Buffers.atLeast(rightScratch, rightTo);
+    }
     int shared = sharedBytes(left, right, window);
     long[] lefts = left.prefixes(leftFrom, leftTo, shared, leftScratch);
     long[] rights = right.prefixes(rightFrom, rightTo, shared, rightScratch);
@@ -41,7 +45,7 @@ final class Matcher {
     if ((rightTo - rightFrom) / GALLOP_RATIO > leftTo - leftFrom) {
       BranchlessMerge.gallop(lefts, rights, window, matches.place);
       BranchlessMerge.pickEqual(lefts, rights, window, matches);
-    } else if (needsPlaces || !addressed.tryMatch(lefts, rights, window, matches)) {
+    } else if (needsPlaces || !(dense.tryMatch(lefts, rights, window, matches.first) || addressed.tryMatch(lefts, rights, window, matches))) {
       BranchlessMerge.place(lefts, rights, window, matches.place);
       BranchlessMerge.pickEqual(lefts, rights, window, matches);
     }

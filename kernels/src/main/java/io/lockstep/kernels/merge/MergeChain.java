@@ -43,6 +43,9 @@ public final class MergeChain {
    */
   public void join(
       JoinKind kind, Lane lane, List<int[]> keySources, @Nullable Condition condition) {
+    if (kind == JoinKind.INNER || kind == JoinKind.SEMI) {
+      top.allowGaps();
+    }
     PaddedKeys paddedKeys = new PaddedKeys(top, keySources);
     top = new MergeStep(top, lane, kind, paddedKeys, condition, matcher, batchRows, checkpoint);
   }

@@ -78,6 +78,16 @@ final class MergeStep extends Stage {
     return true;
   }
 
+  @Override
+  public void allowGaps() {
+    combiner.allowGaps();
+  }
+
+  @Override
+  public int @Nullable [] gaps() {
+    return combiner.leftGaps() ? right.rows() : null;
+  }
+
   private boolean openWindow() {
     if (inLongRun) {
       if (combiner.isLeftRowOpen()) {

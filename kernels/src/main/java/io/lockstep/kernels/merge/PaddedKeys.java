@@ -5,9 +5,10 @@ import io.lockstep.kernels.combine.Stage;
 import io.lockstep.kernels.keys.Buffers;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the rows of a chunk whose join key an earlier outer join has made NULL. They keep their
+ * Finds the rows of a chunk whose join key an earlier outer join has made NULL, or that are gaps. They keep their
  * place in the chain's order, and match nothing.
  */
 final class PaddedKeys {
@@ -15,9 +16,10 @@ final class PaddedKeys {
   private final List<int[]> keySources;
   private final Resolver resolver;
 
-  /** By row: -1 if the key is padded, else 0. */
-  private int[] padded = new int[0];
+  /** By row: negative if the key is padded. Null if none is. */
+  private int @Nullable [] padded;
 
+  private int[] buffer = new int[0];
   private int[] absent = new int[0];
 
   PaddedKeys(Stage input, List<int[]> keySources) {
@@ -27,37 +29,48 @@ final class PaddedKeys {
   }
 
   void startChunk() {
+    padded = input.gaps();
     if (keySources.isEmpty()) {
       return;
     }
     int size = input.size();
     resolver.resolve();
-    padded = Buffers.atLeast(padded, size);
+    buffer = Buffers.atLeast(buffer, size);
     absent = Buffers.atLeast(absent, size);
-    Arrays.fill(padded, 0, size, 0);
+    if (padded == null) {
+      Arrays.fill(buffer, 0, size, 0);
+    } else {
+      System.arraycopy(padded, 0, buffer, 0, size);
+    }
     for (int[] stages : keySources) {
-      Arrays.fill(absent, 0, size, -1);
-      for (int stage : stages) {
-        int[] rows = resolver.positions(stage).rows();
-        for (int row = 0; row < size; row++) {
-          absent[row] &= rows[row] >> 31;
-        }
-      }
+      markAbsent(stages, size);
+    }
+    padded = buffer;
+  }
+
+  private void markAbsent(int[] stages, int size) {
+    Arrays.fill(absent, 0, size, -1);
+    for (int stage : stages) {
+      int[] rows = resolver.positions(stage).rows();
       for (int row = 0; row < size; row++) {
-        padded[row] |= absent[row];
+        absent[row] &= rows[row];
       }
+    }
+    for (int row = 0; row < size; row++) {
+      buffer[row] |= absent[row];
     }
   }
 
   boolean isPadded(int row) {
-    return !keySources.isEmpty() && padded[row] != 0;
+    return padded != null && padded[row] < 0;
   }
 
   /** Sets the first match of each padded row in the range to -1. */
   void unmatch(int[] first, int from, int to) {
-    if (!keySources.isEmpty()) {
+    int[] signs = padded;
+    if (signs != null) {
       for (int row = from; row < to; row++) {
-        first[row] |= padded[row];
+        first[row] |= signs[row] >> 31;
       }
     }
   }

@@ -1,5 +1,6 @@
 package io.lockstep.spark.plan;
 
+import org.apache.spark.sql.catalyst.plans.logical.LocalLimit;
 import io.lockstep.spark.shim.Scala;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +38,7 @@ record Hashing(List<List<Expression>> columns, int count) {
   static Optional<Hashing> estimate(LogicalPlan plan) {
     if (plan instanceof LogicalQueryStage stage) {
       return estimate(stage.logicalPlan());
-    } else if (plan instanceof Filter || plan instanceof Generate || (plan instanceof Sort sort && !sort.global())) {
+    } else if (plan instanceof Filter || plan instanceof Generate || plan instanceof LocalLimit || (plan instanceof Sort sort && !sort.global())) {
       return estimate(plan.children().head());
     } else if (plan instanceof Project project) {
       return estimate(project.child()).map(hashing -> hashing.withAliases(Scala.list(project.projectList())));
