@@ -21,9 +21,9 @@ record Comparison(List<Engine> engines, List<Workload> workloads, List<Measureme
       for (Engine engine : engines) {
         String subject = workload.name() + ": " + engine.title();
         Optional<Measurement> measurement = find(workload, engine);
-        if (measurement.isEmpty()) {
+        if (measurement.isEmpty() && engine.limit(workload).isEmpty()) {
           failures.add(subject + " gave no result");
-        } else if (!measurement.get().usedOwnOperator()) {
+        } else if (measurement.isPresent() && !measurement.get().usedOwnOperator()) {
           failures.add(subject + " joined with " + measurement.get().joins());
         }
       }

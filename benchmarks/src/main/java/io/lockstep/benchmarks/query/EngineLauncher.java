@@ -41,7 +41,9 @@ final class EngineLauncher {
       command.addAll(List.of(extraOptions.split("\\s+")));
     }
     command.addAll(List.of(TimeEngine.class.getName(), results.toString()));
-    new ProcessBuilder(command).directory(output.toFile()).inheritIO().start().waitFor();
+    ProcessBuilder process = new ProcessBuilder(command).directory(output.toFile()).inheritIO();
+    process.environment().putIfAbsent("COMET_LOG_LEVEL", "ERROR");
+    process.start().waitFor();
     return Files.exists(results)
         ? List.of(new ObjectMapper().readValue(results.toFile(), Measurement[].class))
         : List.of();

@@ -41,7 +41,18 @@ final class Report {
               workloads.forEach(each -> table.append(means(each.name(), List.of(each))));
               table.append(means("**" + group + ", geometric mean**", workloads));
             });
-    return table.toString();
+    return table + limits();
+  }
+
+  private String limits() {
+    StringBuilder notes = new StringBuilder();
+    for (Engine engine : comparison.engines()) {
+      for (Workload workload : comparison.workloads()) {
+        String subject = "\n- " + engine.title() + " does not run " + workload.name() + ": ";
+        engine.limit(workload).ifPresent(reason -> notes.append(subject).append(reason));
+      }
+    }
+    return notes.toString();
   }
 
   private Column speedUp(String title, Predicate<Engine> peers) {

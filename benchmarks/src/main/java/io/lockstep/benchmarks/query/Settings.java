@@ -28,6 +28,10 @@ record Settings(Path data, List<Workload> workloads, int warmups, int runs) {
         Integer.parseInt(Options.text("workloads.runs", "3")));
   }
 
+  List<Workload> workloadsFor(Engine engine) {
+    return workloads.stream().filter(workload -> engine.limit(workload).isEmpty()).toList();
+  }
+
   List<Lane> lanes() {
     return workloads.stream().flatMap(workload -> workload.lanes().stream()).distinct().toList();
   }

@@ -37,7 +37,7 @@ public final class TimeEngine {
       new ObjectMapper().writeValue(new File(args[0]), measurements);
     }
     boolean passed =
-        measurements.size() == settings.workloads().size()
+        measurements.size() == settings.workloadsFor(engines.get(0)).size()
             && measurements.stream().allMatch(Measurement::usedOwnOperator);
     System.exit(passed ? 0 : 1);
   }
@@ -49,7 +49,7 @@ public final class TimeEngine {
       for (Lane lane : settings.lanes()) {
         session.register(lane.table(settings.data()));
       }
-      for (Workload workload : settings.workloads()) {
+      for (Workload workload : settings.workloadsFor(engine)) {
         try {
           measurements.add(measure(engine, session, workload, settings));
         } catch (Exception failure) {

@@ -12,6 +12,12 @@ final class Queries {
     return chain("INNER", lanes);
   }
 
+  /** Joins every lane, and takes the payload of every tenth. */
+  static String innerWithFewPayloads(List<Lane> lanes) {
+    return totals(lanes.stream().filter(lane -> lane.number() % 10 == 0).toList())
+        + joined("INNER", lanes);
+  }
+
   static String left(List<Lane> lanes) {
     return chain("LEFT", lanes);
   }

@@ -38,6 +38,7 @@ public final class Workloads {
     List<Lane> unsorted =
         lanes("unsorted", 4, 12_000_000, share(4), Key.DENSE, List.of(LONG), Lane.UNSORTED);
     List<Lane> appended = lanes("appended", 4, 3_000_000, share(4), Key.DENSE, List.of(LONG), 30);
+    List<Lane> hundred = lanes("hundred", 100, 50_000, Key.DENSE, LONG);
     List<Lane> parents = lanes("parent", 2, 4_000_000, Key.DENSE, LONG);
     // Four rows to a key on average; then log-uniform keys, of which the first has 4% of the rows.
     Lane children =
@@ -75,8 +76,8 @@ public final class Workloads {
         inner("null-heavy", lanes("sparse", 4, 5_000_000, Key.DENSE, sparse)),
         inner("decimal", lanes("money", 4, 2_000_000, Key.DENSE, NARROW_DECIMAL, WIDE_DECIMAL)),
         inner("nested", lanes("nested", 4, 2_500_000, Key.DENSE, STRUCT, ARRAY)),
-        inner("inner100", lanes("hundred", 100, 50_000, Key.DENSE, LONG)),
-        inner("wide500", lanes("wide", 10, 50_000, Key.DENSE, fifty)),
+        of("inner100", SHAPES, hundred, Queries::innerWithFewPayloads),
+        inner("wide500", lanes("wide", 10, 10_000, Key.DENSE, fifty)),
         of("grouped", SHAPES, plus(parents, children), Queries::groupedByKey));
   }
 
