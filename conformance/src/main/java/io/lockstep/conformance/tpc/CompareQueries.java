@@ -1,0 +1,59 @@
+package io.lockstep.conformance.tpc;
+
+import io.lockstep.examples.support.Options;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Checks the queries that the {@code tpc.*} system properties select, and prints the report. */
+public final class CompareQueries {
+  private CompareQueries() {}
+
+  public static void main(String[] args) throws IOException {
+    if (Boolean.getBoolean("tpc.stockOnly")) {
+      for (DatabaseCheck check : selectedChecks()) {
+        check.stockExecutions();
+      }
+      return;
+    }
+    List<Verdict> all = new ArrayList<>();
+    for (DatabaseCheck check : selectedChecks()) {
+      List<Verdict> verdicts = check.run();
+      System.out.printf("%n### %s%n%n%s%n", check.database().title(), Verdict.HEADER);
+      verdicts.forEach(verdict -> System.out.println(verdict.markdown()));
+      System.out.println(Verdict.total(verdicts).markdown());
+      all.addAll(verdicts);
+    }
+    Verdict total = Verdict.total(all);
+    System.out.printf("%n### All%n%n%s%n%s%n", Verdict.HEADER, total.markdown());
+    if (total.lockstepJoins() == 0) {
+      System.out.println("FAILED: Lockstep took no join, so the run proves nothing");
+    }
+    System.exit(total.passed() && total.lockstepJoins() > 0 ? 0 : 1);
+  }
+
+  private static List<DatabaseCheck> selectedChecks() {
+    List<Suite> suites =
+        Options.select("tpc.suites", List.of(Suite.values()), suite -> List.of(suite.id()));
+    List<String> layouts =
+        Options.select("tpc.layouts", List.of(Database.PLAIN, Database.BUCKETED), List::of);
+    List<String> queries =
+        Options.select(
+            "tpc.queries",
+            suites.stream().flatMap(each -> each.queries().stream()).toList(),
+            List::of);
+    double scale = Double.parseDouble(Options.text("tpc.scale", "1"));
+    List<DatabaseCheck> checks = new ArrayList<>();
+    for (Suite suite : suites) {
+      for (String layout : layouts) {
+        checks.add(
+            new DatabaseCheck(
+                new Database(Options.directory("tpc.data"), suite, scale, layout),
+                suite.queries().stream().filter(queries::contains).toList(),
+                Options.settings("tpc.conf"),
+                Integer.parseInt(Options.text("tpc.runs", "0"))));
+      }
+    }
+    return checks.stream().filter(check -> !check.queries().isEmpty()).toList();
+  }
+}
