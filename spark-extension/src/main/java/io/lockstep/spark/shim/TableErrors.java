@@ -1,0 +1,40 @@
+package io.lockstep.spark.shim;
+
+import java.util.concurrent.Callable;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.catalyst.TableIdentifier;
+import org.apache.spark.sql.errors.QueryCompilationErrors;
+
+/**
+ * Throws Spark's own errors where callers catch them by class or condition. They are checked in
+ * Java, so each method throws, and is typed to stand after {@code throw}.
+ */
+public final class TableErrors {
+  private TableErrors() {}
+
+  public static RuntimeException pathExists(Path path) {
+    return raise(QueryCompilationErrors.outputPathAlreadyExistsError(path));
+  }
+
+  public static RuntimeException tableExists(TableIdentifier table) {
+    return raise(QueryCompilationErrors.tableAlreadyExistsError(table));
+  }
+
+  static RuntimeException invalidName(String name) {
+    return raise(QueryCompilationErrors.invalidNameForTableOrDatabaseError(name));
+  }
+
+  /** Lets the checked exceptions of a call into Spark pass as they are. */
+  static <T> T unchecked(Callable<T> call) {
+    try {
+      return call.call();
+    } catch (Exception e) {
+      throw raise(e);
+    }
+  }
+
+  @SuppressWarnings("unchecked")
+  private static <E extends Throwable> RuntimeException raise(Throwable error) throws E {
+    throw (E) error;
+  }
+}

@@ -1,0 +1,55 @@
+package io.lockstep.spark.table;
+
+import io.lockstep.spark.shim.TablePlans;
+import io.lockstep.spark.shim.TableSessions;
+import io.lockstep.spark.table.format.TableException;
+import io.lockstep.spark.table.read.Table;
+import io.lockstep.spark.table.sql.CatalogTables;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.SaveMode;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.command.CreateDataSourceTableAsSelectCommand;
+import org.apache.spark.sql.execution.command.CreateDataSourceTableCommand;
+
+/**
+ * Stops Spark's own commands that would drop a table before they write, or lose its bucketBy. The
+ * extension replaces them; without it, they are caught when they first touch the source.
+ */
+final class UnsafeRoutes {
+  private UnsafeRoutes() {}
+
+  static void refuse(SparkSession spark) {
+    TableSessions.runningPlan(spark).ifPresent(running -> refuse(spark, running));
+  }
+
+  private static void refuse(SparkSession spark, LogicalPlan running) {
+    TablePlans.saveAsTable(running)
+        .filter(call -> call.mode() == SaveMode.Overwrite)
+        .flatMap(call -> CatalogTables.find(spark, call.table().identifier()))
+        .ifPresent(
+            table -> {
+              throw new TableException(
+                  "This saveAsTable would drop the lockstep table %s before it writes, and lose it if the write failed. Use format(\"lockstep\") with spark.sql.extensions=%s, or save(path), or DROP TABLE first."
+                      .formatted(table.identifier().unquotedString(), TableExtensions.PUBLIC_NAME));
+            });
+    if ((running instanceof CreateDataSourceTableAsSelectCommand select
+            && CatalogTables.isLockstep(select.table()))
+        || (running instanceof CreateDataSourceTableCommand create
+            && create.table().schema().nonEmpty())) {
+      throw new TableException(
+          "saveAsTable and CREATE TABLE with columns or a query need spark.sql.extensions="
+              + TableExtensions.PUBLIC_NAME
+              + " for a lockstep table. Without it, use save(path), and then CREATE TABLE name USING"
+              + " lockstep LOCATION 'path'.");
+    }
+  }
+
+  /** Spark's refusal of an INSERT prints the root paths, and nothing else of ours. */
+  static Path secondRoot(Table table) {
+    Path log = table.folder().log().folder();
+    return TableExtensions.isIn(table.spark())
+        ? log
+        : new Path(log, "to insert, set spark.sql.extensions=" + TableExtensions.PUBLIC_NAME);
+  }
+}
