@@ -11,6 +11,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeoutException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.QueryExecution;
@@ -63,7 +64,8 @@ class PlanningTest extends TableTestBase {
   }
 
   private static Statistics statistics(Dataset<Row> query) {
-    return query.queryExecution().optimizedPlan().collectLeaves().head().stats();
+    LogicalPlan optimized = query.select("k").limit(1000).queryExecution().optimizedPlan();
+    return query.sparkSession().withActive(() -> optimized.collectLeaves().head().stats());
   }
 
   @Test
@@ -162,7 +164,7 @@ class PlanningTest extends TableTestBase {
   void aPlannedQueryKeepsItsVersionThroughARefresh() {
     keyed(rows(0, 10), 2).save(path);
     load().createOrReplaceTempView("view");
-    Dataset<Row> planned = spark.table("view");
+    Dataset<Row> planned = spark.table("view").orderBy("v");
     planned.queryExecution().optimizedPlan();
     spark.sql("INSERT OVERWRITE view VALUES (99, 'v99', 0)");
     assertRows(planned, rows(0, 10));

@@ -40,7 +40,7 @@ class SqlTest extends TableTestBase {
             "INSERT OVERWRITE %s PARTITION (d = '2020-01-02', s) VALUES (7, 'f', 'x')",
             "INSERT OVERWRITE %s PARTITION (d = '2020-01-01', s = 'x') IF NOT EXISTS VALUES (8, 'g')",
             "WITH q AS (SELECT 9, 'h') INSERT OVERWRITE %s PARTITION (d = null, s = 'n') TABLE q",
-            "ALTER TABLE %s DROP PARTITION (s = 'y/z')",
+            "ALTER TABLE %s DROP PARTITION (d = '2020-01-01', s = 'y/z')",
             "INSERT OVERWRITE %s VALUES (10, DEFAULT, date'2020-01-03', 'x')",
             "TRUNCATE TABLE %s PARTITION (d = '2020-01-03')",
             "TRUNCATE TABLE %s")) {

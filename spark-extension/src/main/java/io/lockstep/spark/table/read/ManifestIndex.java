@@ -45,6 +45,7 @@ public final class ManifestIndex implements FileIndex {
 
   private final TableFolder folder;
   private final Path secondRoot;
+  private final boolean pinned;
   private volatile Snapshot snapshot;
 
   private record Snapshot(Manifest manifest, long bytes) {}
@@ -54,10 +55,11 @@ public final class ManifestIndex implements FileIndex {
    * manifest names, and it refuses a relation with two.
    */
   public ManifestIndex(TableFolder folder, Manifest manifest, Path secondRoot) {
-    this(folder, new Snapshot(manifest, DataFile.bytes(manifest.files())), secondRoot);
+    this(folder, new Snapshot(manifest, DataFile.bytes(manifest.files())), secondRoot, false);
   }
 
-  private ManifestIndex(TableFolder folder, Snapshot snapshot, Path secondRoot) {
+  private ManifestIndex(TableFolder folder, Snapshot snapshot, Path secondRoot, boolean pinned) {
+    this.pinned = pinned;
     this.folder = folder;
     this.snapshot = snapshot;
     this.secondRoot = secondRoot;
@@ -82,7 +84,7 @@ public final class ManifestIndex implements FileIndex {
 
   /** A copy for one query, out of reach of a refresh, that reports the size that it will read. */
   public ManifestIndex pinned(long bytesToRead) {
-    return new ManifestIndex(folder, new Snapshot(manifest(), bytesToRead), secondRoot);
+    return new ManifestIndex(folder, new Snapshot(manifest(), bytesToRead), secondRoot, true);
   }
 
   /** The partitions that pass all the filters, which read only partition columns. */
@@ -169,10 +171,14 @@ public final class ManifestIndex implements FileIndex {
     return manifest().definition().partitionSchema();
   }
 
-  /** Lets Spark reuse caches and exchanges between reads of one version, and only of one. */
+  /**
+   * Lets Spark reuse caches and exchanges between reads of one version, and only of one. A pinned
+   * copy differs from its original, or Spark would not put it in its place.
+   */
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof ManifestIndex index
+        && pinned == index.pinned
         && folder.root().equals(index.folder.root())
         && manifest().commitId().equals(index.manifest().commitId());
   }
