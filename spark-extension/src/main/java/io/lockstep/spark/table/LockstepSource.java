@@ -13,6 +13,7 @@ import io.lockstep.spark.table.write.WriteOptions;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SQLContext;
@@ -69,11 +70,21 @@ public final class LockstepSource
   public BaseRelation createRelation(
       SQLContext context, SaveMode mode, Map<String, String> options, Dataset<Row> rows) {
     Table table = open(context, options);
-    return relation(table, Io.unchecked(() -> new TableWriter(table, rows).save(mode)));
+    Manifest written = Io.unchecked(() -> new TableWriter(table, rows).save(mode));
+    if (!TableExtensions.isIn(table.spark())) {
+      // Nothing else would tell a catalog table at this path of the new version.
+      table.spark().sessionState().catalog().invalidateAllCachedTables();
+    }
+    return relation(table, written);
   }
 
   private static Table open(SQLContext context, Map<String, String> options) {
     UnsafeRoutes.refuse(context.sparkSession());
+    if (Stream.of("versionAsOf", "timestampAsOf")
+        .anyMatch(Table.ignoringCase(Scala.map(options))::containsKey)) {
+      throw new TableException(
+          "A lockstep table is read at its latest version. Remove versionAsOf and timestampAsOf.");
+    }
     return Io.unchecked(() -> Table.open(context.sparkSession(), Scala.map(options)));
   }
 

@@ -21,7 +21,8 @@ class NoExtensionTest extends TableTestBase {
     stock.sql("CREATE TABLE t USING lockstep LOCATION '" + path + "'");
     stock.sql("INSERT OVERWRITE t SELECT * FROM t WHERE k > 1");
     assertRows(stock.table("t"), rows(2, 6));
-    assertRows(load(), rows(2, 6));
+    writer(rows(stock, 6, 8), "append").save(path);
+    assertRows(stock.table("t"), rows(2, 8));
     assertSound();
   }
 

@@ -10,12 +10,14 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeoutException;
 import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Observation;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
+import org.apache.spark.sql.functions;
 import org.apache.spark.sql.util.QueryExecutionListener;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -115,6 +117,27 @@ class PlanningTest extends TableTestBase {
   }
 
   @Test
+  void rowsKeepTheirBucketsWhenSparkReplansTheQuery() {
+    spark.conf().set("spark.sql.adaptive.autoBroadcastJoinThreshold", "1m");
+    Dataset<Row> join = rows(0, 200).join(rows(100, 300).select("k"), "k");
+    for (Dataset<Row> query : List.of(join, join.groupBy("k").count())) {
+      // As many buckets as shuffle partitions, so the write adds no shuffle of its own.
+      keyed(query, 3).mode("overwrite").save(path);
+      assertRows(load(), query);
+      assertThat(manifest().files()).hasSize(3);
+      assertSound();
+    }
+  }
+
+  @Test
+  void anObservationSeesTheRowsOfAWriteOnce() throws InterruptedException {
+    keyed(rows(0, 100), 2).save(path);
+    Observation written = new Observation();
+    writer(load().observe(written, functions.expr("count(*) n")), "append").save(path);
+    assertThat(written.getAsJava()).containsEntry("n", 100L);
+  }
+
+  @Test
   void aSourceThatLiesAboutItsLayoutCannotCorruptATable() {
     rows(0, 100).write().bucketBy(2, "v").option("path", path + "a").saveAsTable("on_v");
     spark.sql(
@@ -186,5 +209,8 @@ class PlanningTest extends TableTestBase {
         .containsExactly("v0", "v1", "v2");
     assertFails(
         () -> spark.read().format("lockstep").schema("k INT").load(path), "no column k INT");
+    assertFails(
+        () -> spark.read().format("lockstep").option("versionAsOf", 1).load(path),
+        "latest version");
   }
 }

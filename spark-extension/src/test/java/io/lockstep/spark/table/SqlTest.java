@@ -75,6 +75,18 @@ class SqlTest extends TableTestBase {
   }
 
   @Test
+  void theQueryOfAnInsertIsAnalysedToTheEnd() {
+    spark.sql("CREATE TABLE padded (c CHAR(4)) USING lockstep OPTIONS (key 'c')");
+    spark.sql("CREATE TABLE t (k INT) USING lockstep OPTIONS (key 'k', buckets 2)");
+    spark.sql("INSERT INTO padded VALUES ('a'), ('b')");
+    spark.sql(
+        "INSERT INTO t SELECT /*+ UNKNOWN */ count(*) FROM padded WHERE c = 'a' GROUP BY rand() < 2");
+    spark.sql(
+        "WITH q AS (SELECT id FROM range(2, 4)) FROM q INSERT INTO t SELECT id WHERE id = 2 INSERT INTO t SELECT id * 10");
+    assertThat(texts(spark.table("t"))).containsExactly("1", "2", "20", "30");
+  }
+
+  @Test
   void aDatabaseNamedLockstepKeepsItsTables() {
     spark.sql("CREATE DATABASE lockstep");
     keyed(rows(0, 3), 1).saveAsTable("lockstep.t");

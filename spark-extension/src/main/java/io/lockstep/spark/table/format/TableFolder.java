@@ -91,7 +91,7 @@ public final class TableFolder {
 
   /** Takes away what a failed first write made of the folder, as far as that is empty. */
   public void removeEmptyFolders(boolean withRoot) throws IOException {
-    for (Path folder : withRoot ? List.of(data, log.folder(), root) : List.of(data, log.folder())) {
+    for (Path folder : withRoot ? List.of(data, root) : List.of(data)) {
       if (list(fs, folder).isEmpty()) {
         fs.delete(folder, false);
       }

@@ -23,6 +23,8 @@ import org.apache.spark.sql.catalyst.util.QuotingUtils;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
+import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
+import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.NullType;
@@ -35,9 +37,12 @@ final class Arrangement {
   private Arrangement() {}
 
   static QueryExecution of(Dataset<Row> rows, Definition definition) {
-    // Once it has dropped the shuffle, Spark would see no reason to scan a source by bucket.
-    SparkSession spark = TableSessions.keepingBuckets(rows.sparkSession());
     LogicalPlan source = rows.queryExecution().commandExecuted();
+    // Once it has dropped the shuffle, Spark would see no reason to scan a source by bucket.
+    SparkSession spark =
+        source.exists(Arrangement::isBucketed)
+            ? TableSessions.keepingBuckets(rows.sparkSession())
+            : rows.sparkSession();
     Dataset<Row> columns =
         TableSessions.dataFrame(spark, project(source, definition, spark.sessionState().conf()));
     Column[] order =
@@ -53,6 +58,12 @@ final class Arrangement {
         .repartition(definition.buckets(), columns(definition.key().stream()))
         .sortWithinPartitions(order)
         .queryExecution();
+  }
+
+  private static boolean isBucketed(LogicalPlan node) {
+    return node instanceof LogicalRelation scan
+        && scan.relation() instanceof HadoopFsRelation files
+        && files.bucketSpec().isDefined();
   }
 
   private static boolean isOnePartition(SparkPlan plan) {

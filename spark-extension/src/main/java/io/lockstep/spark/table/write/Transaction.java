@@ -96,11 +96,19 @@ public final class Transaction implements Closeable {
     }
   }
 
+  /** Never fails, since the rows may have been committed by a second transaction. */
   @Override
-  public void close() throws IOException {
-    if (mayBeCommitted) {
-      return;
+  public void close() {
+    if (!mayBeCommitted) {
+      try {
+        deleteFiles();
+      } catch (IOException e) {
+        LOG.warn("Left unused files in {} for a vacuum", folder.root(), e);
+      }
     }
+  }
+
+  private void deleteFiles() throws IOException {
     for (FileStatus file : folder.listDataFiles()) {
       if (WriteId.ofFile(file.getPath().getName()).equals(Optional.of(id))) {
         folder.fs().delete(file.getPath(), false);
