@@ -51,7 +51,8 @@ public final class LockstepSource
   @Override
   public BaseRelation createRelation(SQLContext context, Map<String, String> options) {
     Table table = open(context, options);
-    return relation(table, Io.unchecked(table.folder()::current));
+    return UnsafeRoutes.forRegistration(
+        relation(table, Io.unchecked(table.folder()::current)), table);
   }
 
   /** For a catalog table, whose entry holds its key, or a reader that gives a schema. */

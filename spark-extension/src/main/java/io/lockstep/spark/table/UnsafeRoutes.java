@@ -6,11 +6,14 @@ import io.lockstep.spark.table.format.TableException;
 import io.lockstep.spark.table.read.Table;
 import io.lockstep.spark.table.sql.CatalogTables;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.SQLContext;
 import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.command.CreateDataSourceTableAsSelectCommand;
 import org.apache.spark.sql.execution.command.CreateDataSourceTableCommand;
+import org.apache.spark.sql.sources.BaseRelation;
+import org.apache.spark.sql.types.StructType;
 
 /**
  * Stops Spark's own commands that would drop a table before they write, or lose its bucketBy. The
@@ -43,6 +46,28 @@ final class UnsafeRoutes {
               + " for a lockstep table. Without it, use save(path), and then CREATE TABLE name USING"
               + " lockstep LOCATION 'path'.");
     }
+  }
+
+  /**
+   * Spark's own CREATE TABLE is shown only the columns. If it saw partitions, it would keep an
+   * empty list of them, and answer SHOW PARTITIONS and DROP PARTITION from that.
+   */
+  static BaseRelation forRegistration(BaseRelation relation, Table table) {
+    if (!(TableSessions.runningPlan(table.spark()).orElse(null)
+        instanceof CreateDataSourceTableCommand)) {
+      return relation;
+    }
+    return new BaseRelation() {
+      @Override
+      public SQLContext sqlContext() {
+        return relation.sqlContext();
+      }
+
+      @Override
+      public StructType schema() {
+        return relation.schema();
+      }
+    };
   }
 
   /** Spark's refusal of an INSERT prints the root paths, and nothing else of ours. */

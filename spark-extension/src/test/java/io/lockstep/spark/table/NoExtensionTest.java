@@ -38,6 +38,8 @@ class NoExtensionTest extends TableTestBase {
           REMEDY);
       assertRows(stock.table(table), rows(0, 9));
     }
+    assertRefused(() -> stock.sql("SHOW PARTITIONS t"), "not partitioned");
+    assertRefused(() -> stock.sql("ALTER TABLE t DROP IF EXISTS PARTITION (p = 1)"), "partition");
   }
 
   @Test

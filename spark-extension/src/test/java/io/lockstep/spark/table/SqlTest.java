@@ -150,6 +150,15 @@ class SqlTest extends TableTestBase {
     assertRefused(() -> rows(0, 1).write().mode("overwrite").saveAsTable("t"), "DROP TABLE first");
     assertRefused(
         () -> rows(0, 1).writeTo("t").using("lockstep").createOrReplace(), "REPLACE TABLE");
+    for (String statement :
+        List.of(
+            "DELETE FROM t WHERE k = 1",
+            "UPDATE t SET v = 'x'",
+            "ALTER TABLE t DROP COLUMN v",
+            "ALTER TABLE t ADD COLUMN d INT DEFAULT 1",
+            "CREATE TABLE u (k INT DEFAULT 1) USING lockstep OPTIONS (key 'k')")) {
+      assertRefused(() -> spark.sql(statement), "UNSUPPORTED");
+    }
     assertRows(spark.table("t"), rows(0, 10));
 
     rows(0, 4).write().saveAsTable("other");
