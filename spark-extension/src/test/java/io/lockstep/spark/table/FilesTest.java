@@ -39,7 +39,12 @@ class FilesTest extends TableTestBase {
             "if(id between 20000 and 45000, null, int(id)) gaps",
             "if(id % 2 = 0, -2147483648 + int(id), 2147483647 - int(id)) extremes",
             "timestamp_seconds(id) at",
-            "md5(string(id)) text");
+            "md5(string(id)) text",
+            "if(id % 2 = 0, -9223372036854775807 + id, 9223372036854775807 - id) far",
+            "if(id % 9 = 0, null, smallint(id % 30000)) small",
+            "cast(id / 100 as decimal(9, 2)) price",
+            "date_add(date'1500-01-01', int(id)) born",
+            "array(id, null, id + 1) list");
   }
 
   @Test
@@ -70,6 +75,11 @@ class FilesTest extends TableTestBase {
       "sum(gaps)",
       "sum(extremes % 999)",
       "count(gaps)",
+      "sum(far % 999)",
+      "sum(small)",
+      "sum(price)",
+      "min(born)",
+      "max(born)",
       "max(text)"
     };
     List<String> expected = texts(mixed().selectExpr(sums));
@@ -82,7 +92,7 @@ class FilesTest extends TableTestBase {
     assertThat(duckDb("SELECT max(row_group_id) > 0 FROM parquet_metadata('" + file + "')"))
         .containsExactly("true");
     assertRows(
-        load().where("k between 300000 and 300100"), mixed().where("k between 300000 and 300100"));
+        load().where("k between 400000 and 400100"), mixed().where("k between 400000 and 400100"));
   }
 
   @ParameterizedTest

@@ -9,7 +9,6 @@ import io.lockstep.spark.table.format.Manifest;
 import io.lockstep.spark.table.format.TableException;
 import io.lockstep.spark.table.format.TableFolder;
 import java.io.IOException;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -78,7 +77,7 @@ public record Table(SparkSession spark, Map<String, String> options, TableFolder
 
   /** The rows of these files, to be written again: no setting may let the scan skip a file. */
   public Dataset<Row> everyRow(Definition definition, List<DataFile> files) {
-    Map<String, String> strict = new HashMap<>(options);
+    Map<String, String> strict = ignoringCase(options);
     strict.put(FileSourceOptions.IGNORE_MISSING_FILES(), "false");
     strict.put(FileSourceOptions.IGNORE_CORRUPT_FILES(), "false");
     Manifest manifest = Manifest.unborn(definition).next(definition, files);

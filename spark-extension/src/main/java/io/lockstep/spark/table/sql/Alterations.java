@@ -118,7 +118,8 @@ final class Alterations {
           TableWriter writer =
               new TableWriter(
                   Table.open(spark, options), stored.dataFrame(TablePlans.noRows(columns)));
-          CatalogTables.update(spark, entry, writer.save(SaveMode.Append).definition());
+          CatalogTables.update(
+              spark, entry.identifier(), writer.save(SaveMode.Append).definition());
         });
   }
 }

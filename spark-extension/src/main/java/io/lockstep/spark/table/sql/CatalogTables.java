@@ -92,8 +92,9 @@ public final class CatalogTables {
   }
 
   /** Brings an entry into line with its table after a commit. */
-  static void update(SparkSession spark, CatalogTable entry, Definition definition) {
+  static void update(SparkSession spark, TableIdentifier name, Definition definition) {
     SessionCatalog catalog = spark.sessionState().catalog();
+    CatalogTable entry = TableCatalogs.entry(catalog, name);
     CatalogTable updated = describing(spark, entry, entry.location(), definition);
     catalog.alterTable(updated);
     // Hive's metastore takes a schema only this way, and cannot change partition columns.

@@ -114,7 +114,7 @@ final class CatalogWrite {
       rows = TablePlans.assignByName(name.unquotedString(), columns, query, table.conf());
     }
     CatalogTables.update(
-        spark, entry, new TableWriter(table, dataFrame(rows)).save(mode).definition());
+        spark, name, new TableWriter(table, dataFrame(rows)).save(mode).definition());
   }
 
   private void register(URI location, Definition definition) {

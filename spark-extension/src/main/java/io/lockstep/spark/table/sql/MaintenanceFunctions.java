@@ -129,7 +129,8 @@ public final class MaintenanceFunctions {
           Table table = CatalogTables.open(spark, entry.get());
           List<Row> report = work.on(table);
           if (function.name.equals(COMPACT)) {
-            CatalogTables.update(spark, entry.get(), table.folder().current().definition());
+            CatalogTables.update(
+                spark, entry.get().identifier(), table.folder().current().definition());
           }
           return report;
         });
