@@ -2,6 +2,7 @@ package io.lockstep.spark.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lockstep.spark.LockstepExtensions;
 import io.lockstep.spark.table.format.DataFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,6 +13,7 @@ import java.util.concurrent.TimeoutException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Observation;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.execution.FileSourceScanExec;
@@ -103,6 +105,32 @@ class PlanningTest extends TableTestBase {
     assertThat(plan).contains("SortMergeJoin").doesNotContain("Exchange", "Sort [");
     assertRows(load(), rows(50, 100).selectExpr("*", "p q"));
     assertSound();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"4, true, inner", "4, false, left", "1, true, inner", "4, true, full"})
+  void aLockstepJoinOfAppendedTablesIsWrittenWithNoShuffleAndNoSort(
+      int buckets, boolean adaptive, String type) throws TimeoutException {
+    SparkSession.clearActiveSession();
+    SparkSession.clearDefaultSession();
+    spark =
+        builder()
+            .config("spark.sql.adaptive.enabled", adaptive)
+            .withExtensions(new LockstepExtensions())
+            .getOrCreate();
+    Dataset<Row> left = rows(0, 100);
+    Dataset<Row> right = rows(50, 150).selectExpr("k", "p q");
+    for (String half : List.of("k % 2 = 0", "k % 2 = 1")) {
+      keyed(left.where(half), buckets).partitionBy("p").mode("append").save(path + "a");
+      keyed(right.where(half), buckets).mode("append").save(path + "b");
+    }
+    Dataset<Row> join = load(spark, path + "a").join(load(spark, path + "b"), "k", type);
+    String plan = writePlan(() -> keyed(join, buckets).save(path));
+    assertThat(plan)
+        .contains("LockstepMergeJoin", "LockstepScan")
+        .doesNotContain("Exchange", "Sort [");
+    assertRows(load(), left.join(right, "k", type));
+    assertThat(manifest().files()).hasSize(buckets);
   }
 
   @ParameterizedTest
