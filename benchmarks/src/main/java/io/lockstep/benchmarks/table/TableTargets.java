@@ -136,12 +136,12 @@ public final class TableTargets {
     SparkSession compacted = spark.newSession();
     for (Lane lane : workload.lanes()) {
       String path = path(lane.name());
-      lane.queries().forEach(query -> write(spark.sql(query), "append", path));
+      lane.queries().parallelStream().forEach(query -> write(spark.sql(query), "append", path));
       appended.read().format(Table.FORMAT).load(path).createOrReplaceTempView(lane.name());
       spark.sql("SELECT * FROM lockstep_compact(:path)", Map.of("path", path));
       compacted.read().format(Table.FORMAT).load(path).createOrReplaceTempView(lane.name());
     }
-    return Race.of(8, 9, () -> join(appended, workload), () -> join(compacted, workload))
+    return Race.of(4, 5, () -> join(appended, workload), () -> join(compacted, workload))
         .target("Join 4 tables of 30 appends", "the same, compacted", 2);
   }
 
