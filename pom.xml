@@ -217,6 +217,13 @@
       </properties>
     </profile>
     <profile>
+      <id>tables</id>
+      <properties>
+        <skipTests>true</skipTests>
+        <spotless.check.skip>true</spotless.check.skip>
+      </properties>
+    </profile>
+    <profile>
       <id>jmh</id>
       <properties>
         <skipTests>true</skipTests>

@@ -4,6 +4,7 @@ import io.lockstep.spark.exec.DirectInputs;
 import io.lockstep.spark.explain.LockstepReasons;
 import io.lockstep.spark.explain.ReasonsFunction;
 import io.lockstep.spark.plan.JoinStrategy;
+import io.lockstep.spark.table.TableExtensions;
 import org.apache.spark.sql.SparkSessionExtensions;
 import scala.Function1;
 import scala.runtime.BoxedUnit;
@@ -15,10 +16,11 @@ public final class LockstepExtensions implements Function1<SparkSessionExtension
     extensions.injectPlannerStrategy(
         session -> {
           LockstepReasons.showInExplain(session.sessionState().conf());
-          return new JoinStrategy(session.sessionState().planner(), session.sparkContext().defaultParallelism());
+          return new JoinStrategy(
+              session.sessionState().planner(), session.sparkContext().defaultParallelism());
         });
     extensions.injectColumnar(session -> new DirectInputs());
     extensions.injectTableFunction(ReasonsFunction.description());
-    return BoxedUnit.UNIT;
+    return new TableExtensions().apply(extensions);
   }
 }

@@ -30,16 +30,42 @@ class DecoderTest extends FileTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"snappy, v1, true", "none, v1, false", "zstd, v2, true", "gzip, v2, false", "lz4_raw, v1, true", "lz4, v1, false"})
+  @CsvSource({
+    "snappy, v1, true",
+    "none, v1, false",
+    "zstd, v2, true",
+    "gzip, v2, false",
+    "lz4_raw, v1, true",
+    "lz4, v1, false"
+  })
   void readsWhatSparkWrites(String codec, String version, boolean dictionary) throws IOException {
     // Version 2 writes byte arrays as deltas, unless they are in a dictionary.
-    List<String> types = version.equals("v1") ? TypesTest.FLAT : TypesTest.FLAT.stream().filter(type -> !type.matches(".*(md5|DECIMAL\\(38).*")).toList();
+    List<String> types =
+        version.equals("v1")
+            ? TypesTest.FLAT
+            : TypesTest.FLAT.stream()
+                .filter(type -> !type.matches(".*(md5|DECIMAL\\(38).*"))
+                .toList();
     set("spark.sql.parquet.outputTimestampType", dictionary ? "INT96" : "TIMESTAMP_MICROS");
     // Few values at first and many later, so that dictionaries overflow; then a stretch of NULLs.
     Path file =
         writtenBySpark(
-            "SELECT id k, id % 3 required, IF(id < 9999, NULL, id) empty, " + TypesTest.columns(types) + " FROM (SELECT id, CASE WHEN id < 900 THEN id % 11 WHEN id < 2400 THEN id WHEN id < 2900 THEN 5 ELSE 6 END n FROM range(0, 3500, 1, 1))",
-            Map.of("compression", codec, "parquet.writer.version", version, "parquet.enable.dictionary", String.valueOf(dictionary), "parquet.dictionary.page.size", "1500", "parquet.page.size", "900", "parquet.block.size", "70000"));
+            "SELECT id k, id % 3 required, IF(id < 9999, NULL, id) empty, "
+                + TypesTest.columns(types)
+                + " FROM (SELECT id, CASE WHEN id < 900 THEN id % 11 WHEN id < 2400 THEN id WHEN id < 2900 THEN 5 ELSE 6 END n FROM range(0, 3500, 1, 1))",
+            Map.of(
+                "compression",
+                codec,
+                "parquet.writer.version",
+                version,
+                "parquet.enable.dictionary",
+                String.valueOf(dictionary),
+                "parquet.dictionary.page.size",
+                "1500",
+                "parquet.page.size",
+                "900",
+                "parquet.block.size",
+                "70000"));
     set(BATCH_ROWS, 333);
 
     assertThat(ParquetProbe.undecodable(spark, file)).isEmpty();
@@ -49,7 +75,8 @@ class DecoderTest extends FileTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"PARQUET_VERSION V1, COMPRESSION snappy", "PARQUET_VERSION V2, COMPRESSION zstd"})
+  @ValueSource(
+      strings = {"PARQUET_VERSION V1, COMPRESSION snappy", "PARQUET_VERSION V2, COMPRESSION zstd"})
   void readsWhatDuckDbWrites(String options) throws IOException, SQLException {
     Path file =
         writtenByDuckDb(
@@ -69,7 +96,10 @@ class DecoderTest extends FileTest {
   @Test
   void leavesConversionsToSparksReader() throws IOException {
     set("spark.sql.parquet.datetimeRebaseModeInWrite", "LEGACY");
-    Path file = writtenBySpark("SELECT int(id) K, DATE'1001-01-01' old, float(id) f, CAST(id AS DECIMAL(5, 1)) d FROM range(0, 99, 1, 1)", Map.of());
+    Path file =
+        writtenBySpark(
+            "SELECT int(id) K, DATE'1001-01-01' old, float(id) f, CAST(id AS DECIMAL(5, 1)) d FROM range(0, 99, 1, 1)",
+            Map.of());
     assertThat(ParquetProbe.undecodable(spark, file)).containsExactly("old");
 
     declare(file, "k BIGINT, old DATE, f DOUBLE, d DECIMAL(12, 3), added STRING DEFAULT 'none'");
@@ -81,24 +111,35 @@ class DecoderTest extends FileTest {
     Path file = writtenBySpark("SELECT id k FROM range(9)", Map.of());
     spark.table("t").count();
     Files.delete(file);
-    assertThatThrownBy(() -> spark.sql(ALL_ROWS).collect()).hasMessageContainingAll("FILE_NOT_EXIST", FILE_NAME);
+    assertThatThrownBy(() -> spark.sql(ALL_ROWS).collect())
+        .hasMessageContainingAll("FILE_NOT_EXIST", FILE_NAME);
   }
 
   @ParameterizedTest
   @CsvSource({"none, v1", "none, v2", "snappy, v1"})
   @Timeout(120)
-  void damagedPageIsAnErrorThatNamesTheFileOrGoesUnnoticed(String codec, String version) throws IOException {
+  void damagedPageIsAnErrorThatNamesTheFileOrGoesUnnoticed(String codec, String version)
+      throws IOException {
     Path file =
         writtenBySpark(
             "SELECT id k, IF(id % 3 = 0, NULL, id % 5) small, string(id % 4) word, id % 2 = 0 flag FROM range(0, 300, 1, 1)",
-            Map.of("compression", codec, "parquet.writer.version", version, "parquet.page.row.count.limit", "20", "parquet.page.size.row.check.min", "20"));
+            Map.of(
+                "compression",
+                codec,
+                "parquet.writer.version",
+                version,
+                "parquet.page.row.count.limit",
+                "20",
+                "parquet.page.size.row.check.min",
+                "20"));
     byte[] whole = Files.readAllBytes(file);
     Random random = new Random(11);
     int errors = 0;
     for (int attempt = 0; attempt < 30; attempt++) {
       byte[] damaged = whole.clone();
       for (int flips = 0; flips < 3; flips++) {
-        damaged[4 + random.nextInt(whole.length / 2)] = (byte) (random.nextBoolean() ? -1 : random.nextInt());
+        damaged[4 + random.nextInt(whole.length / 2)] =
+            (byte) (random.nextBoolean() ? -1 : random.nextInt());
       }
       Files.write(file, damaged);
       try {

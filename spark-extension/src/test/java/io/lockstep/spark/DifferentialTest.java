@@ -81,11 +81,16 @@ class DifferentialTest extends SparkTest {
     int[] buckets = {2, 2, 2, 4, 1, 3, 0};
     List<String> names = new ArrayList<>();
     for (int i = 0; i < buckets.length; i++) {
-      String[] appends = IntStream.range(0, random.nextInt(3) == 0 ? 3 : 1).mapToObj(append -> randomRows(random, KEYS.get(dataSet % KEYS.size()))).toArray(String[]::new);
+      String[] appends =
+          IntStream.range(0, random.nextInt(3) == 0 ? 3 : 1)
+              .mapToObj(append -> randomRows(random, KEYS.get(dataSet % KEYS.size())))
+              .toArray(String[]::new);
       names.add("t" + i);
       table("t" + i, buckets[i], i == 2 && random.nextBoolean() ? "k,j" : "k", appends);
       Dataset<Row> written = spark.table("t" + i);
-      stock.createDataFrame(written.collectAsList(), written.schema()).createOrReplaceTempView("t" + i);
+      stock
+          .createDataFrame(written.collectAsList(), written.schema())
+          .createOrReplaceTempView("t" + i);
     }
     return names;
   }

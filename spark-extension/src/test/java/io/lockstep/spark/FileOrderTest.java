@@ -17,16 +17,43 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A file that is not in its declared order never gives a wrong answer. */
 class FileOrderTest extends FileTest {
-  private static final Map<String, String> SMALL_PAGES = Map.of("parquet.page.row.count.limit", "100", "compression", "none", "parquet.enable.dictionary", "false");
+  private static final Map<String, String> SMALL_PAGES =
+      Map.of(
+          "parquet.page.row.count.limit",
+          "100",
+          "compression",
+          "none",
+          "parquet.enable.dictionary",
+          "false");
 
   /** Each turns the row number, id, into a number n for the key. */
   @ParameterizedTest
-  @ValueSource(strings = {"id", "999 - id", "IF(id = 999, 0, id + 1)", "id DIV 100 * 100 + 99 - id % 100", "CASE id WHEN 500 THEN 599 WHEN 599 THEN 500 ELSE id END", "IF(id = 550, NULL, id)"})
+  @ValueSource(
+      strings = {
+        "id",
+        "999 - id",
+        "IF(id = 999, 0, id + 1)",
+        "id DIV 100 * 100 + 99 - id % 100",
+        "CASE id WHEN 500 THEN 599 WHEN 599 THEN 500 ELSE id END",
+        "IF(id = 550, NULL, id)"
+      })
   void anyDisorderGivesTheRightRowsEvenUnderALimit(String number) throws IOException {
     set(BATCH_ROWS, 16);
-    for (String key : new String[] {"n k", "concat(repeat('p', 80), lpad(n, 4, '0')) k", "timestamp_seconds(n) k", "n k, array(n) nested"}) {
-      writtenBySpark("SELECT %s, id FROM (SELECT id, %s n FROM range(0, 1000, 1, 1))".formatted(key, number), SMALL_PAGES);
-      table("probe", 1, "k", "SELECT k FROM (SELECT %s FROM VALUES (0L), (500L), (501L) AS v(n))".formatted(key));
+    for (String key :
+        new String[] {
+          "n k",
+          "concat(repeat('p', 80), lpad(n, 4, '0')) k",
+          "timestamp_seconds(n) k",
+          "n k, array(n) nested"
+        }) {
+      writtenBySpark(
+          "SELECT %s, id FROM (SELECT id, %s n FROM range(0, 1000, 1, 1))".formatted(key, number),
+          SMALL_PAGES);
+      table(
+          "probe",
+          1,
+          "k",
+          "SELECT k FROM (SELECT %s FROM VALUES (0L), (500L), (501L) AS v(n))".formatted(key));
 
       merges(2, "SELECT * FROM probe FULL JOIN t USING (k)");
       mergesUnderLimit("SELECT * FROM probe LEFT JOIN t USING (k) LIMIT 2");
@@ -37,16 +64,20 @@ class FileOrderTest extends FileTest {
   void disorderInTheSecondKeyColumnIsSorted() throws IOException {
     writtenBySpark("SELECT 1L k, 999 - id j FROM range(0, 1000, 1, 1)", SMALL_PAGES);
     table("probe", 1, "k,j", "SELECT 1L k, id j FROM range(3)");
-    mergesUnderLimit("SELECT probe.j, t.j other FROM probe LEFT JOIN t ON probe.k = t.k AND probe.j = t.j LIMIT 2");
+    mergesUnderLimit(
+        "SELECT probe.j, t.j other FROM probe LEFT JOIN t ON probe.k = t.k AND probe.j = t.j LIMIT 2");
   }
 
   @Test
   void falsePageIndexIsAnErrorThatNamesTheFile() throws IOException {
     Path file = writtenBySpark("SELECT id + 1000000 k FROM range(0, 1000, 1, 1)", SMALL_PAGES);
     String bytes = Files.readString(file, StandardCharsets.ISO_8859_1);
-    Files.writeString(file, bytes.replace(asStored(1000550), asStored(5)), StandardCharsets.ISO_8859_1);
+    Files.writeString(
+        file, bytes.replace(asStored(1000550), asStored(5)), StandardCharsets.ISO_8859_1);
 
-    assertThatThrownBy(() -> spark.sql("SELECT * FROM t x JOIN t y USING (k)").collect()).hasMessageContaining(FILE_NAME).hasStackTraceContaining("Rewrite the table");
+    assertThatThrownBy(() -> spark.sql("SELECT * FROM t x JOIN t y USING (k)").collect())
+        .hasMessageContaining(FILE_NAME)
+        .hasStackTraceContaining("Rewrite the table");
   }
 
   @Test
@@ -55,7 +86,8 @@ class FileOrderTest extends FileTest {
     set("spark.sql.legacy.bucketedTableScan.outputOrdering", true);
     set("spark.sql.files.ignoreMissingFiles", true);
 
-    assertThatThrownBy(() -> spark.sql("SELECT * FROM t x JOIN t y USING (k)").collect()).hasMessageContaining("not in the order");
+    assertThatThrownBy(() -> spark.sql("SELECT * FROM t x JOIN t y USING (k)").collect())
+        .hasMessageContaining("not in the order");
   }
 
   @Test
@@ -63,7 +95,10 @@ class FileOrderTest extends FileTest {
     writtenBySpark("SELECT id k, id v FROM range(0, 100000, 1, 1)", SMALL_PAGES);
     table("probe", 1, "k", "SELECT id * 30000 + 7 k FROM range(4)");
     set(BATCH_ROWS, 50);
-    assertThat(merges(2, "SELECT * FROM probe JOIN t USING (k)").metric(LockstepScan.class, "numOutputRows")).isLessThan(1000);
+    assertThat(
+            merges(2, "SELECT * FROM probe JOIN t USING (k)")
+                .metric(LockstepScan.class, "numOutputRows"))
+        .isLessThan(1000);
 
     // Only a page that is skipped keeps this division from failing, in Spark too.
     merges(2, "SELECT * FROM t JOIN probe USING (k) WHERE 1 / v > 0 AND v > 50000");
@@ -77,6 +112,8 @@ class FileOrderTest extends FileTest {
   }
 
   private static String asStored(long value) {
-    return new String(ByteBuffer.allocate(8).order(ByteOrder.LITTLE_ENDIAN).putLong(value).array(), StandardCharsets.ISO_8859_1);
+    return new String(
+        ByteBuffer.allocate(8).order(ByteOrder.LITTLE_ENDIAN).putLong(value).array(),
+        StandardCharsets.ISO_8859_1);
   }
 }

@@ -20,7 +20,10 @@ abstract class FileTest extends SparkTest {
     Path written = folder.resolve("written" + files++);
     spark.sql(query).coalesce(1).write().options(options).parquet(written.toString());
     try (Stream<Path> parts = Files.list(written)) {
-      return declare(Files.move(parts.filter(part -> part.toString().endsWith(".parquet")).findFirst().orElseThrow(), newFile()));
+      return declare(
+          Files.move(
+              parts.filter(part -> part.toString().endsWith(".parquet")).findFirst().orElseThrow(),
+              newFile()));
     }
   }
 
@@ -44,6 +47,8 @@ abstract class FileTest extends SparkTest {
 
   static void declare(Path file, String columns) {
     spark.sql("DROP TABLE IF EXISTS t");
-    spark.sql("CREATE TABLE t (%s) USING parquet CLUSTERED BY (k) SORTED BY (k) INTO 1 BUCKETS LOCATION '%s'".formatted(columns, file.getParent()));
+    spark.sql(
+        "CREATE TABLE t (%s) USING parquet CLUSTERED BY (k) SORTED BY (k) INTO 1 BUCKETS LOCATION '%s'"
+            .formatted(columns, file.getParent()));
   }
 }

@@ -22,7 +22,11 @@ class FusionTest extends SparkTest {
   static void createTables() {
     int step = 2;
     for (String name : List.of("a", "b", "c", "d")) {
-      table(name, 4, "k", "SELECT id * %d k, id %% 7 %s FROM range(300)".formatted(step++, name + "v"));
+      table(
+          name,
+          4,
+          "k",
+          "SELECT id * %d k, id %% 7 %s FROM range(300)".formatted(step++, name + "v"));
     }
   }
 
@@ -31,35 +35,48 @@ class FusionTest extends SparkTest {
   void groupingByTheKeyAddsNoShuffle(String type) {
     for (boolean adaptive : List.of(true, false)) {
       set(AQE, adaptive);
-      Plan plan = merges(3, "SELECT k, sum(av + bv + cv) s FROM a %1$s JOIN b USING (k) %1$s JOIN c USING (k) GROUP BY k".formatted(type));
+      Plan plan =
+          merges(
+              3,
+              "SELECT k, sum(av + bv + cv) s FROM a %1$s JOIN b USING (k) %1$s JOIN c USING (k) GROUP BY k"
+                  .formatted(type));
       assertThat(plan.shuffles() + plan.sorts()).isZero();
     }
   }
 
   @Test
   void groupingByAPaddedKeyShuffles() {
-    assertThat(merges(2, "SELECT b.k, count(*) n FROM a LEFT JOIN b ON a.k = b.k GROUP BY b.k").shuffles()).isOne();
+    assertThat(
+            merges(2, "SELECT b.k, count(*) n FROM a LEFT JOIN b ON a.k = b.k GROUP BY b.k")
+                .shuffles())
+        .isOne();
   }
 
   @Test
   void windowOnTheMergedKeyNeedsNoSort() {
-    Plan plan = merges(2, "SELECT k, count(*) OVER (PARTITION BY k) n FROM a FULL JOIN b USING (k)");
+    Plan plan =
+        merges(2, "SELECT k, count(*) OVER (PARTITION BY k) n FROM a FULL JOIN b USING (k)");
     assertThat(plan.shuffles() + plan.sorts()).isZero();
   }
 
   @Test
   void bushyJoinIsOneNode() {
-    merges(4, "SELECT * FROM (a LEFT JOIN b USING (k)) FULL JOIN (c FULL JOIN d USING (k)) USING (k)");
+    merges(
+        4, "SELECT * FROM (a LEFT JOIN b USING (k)) FULL JOIN (c FULL JOIN d USING (k)) USING (k)");
   }
 
   @Test
   void filtersAndComputedColumnsBetweenJoinsAreInTheNode() {
-    merges(3, "SELECT * FROM (SELECT k AS id, av + coalesce(bv, 1) total FROM a LEFT JOIN b USING (k) WHERE bv IS NULL OR bv > 2) LEFT JOIN c ON id = k AND total > cv");
+    merges(
+        3,
+        "SELECT * FROM (SELECT k AS id, av + coalesce(bv, 1) total FROM a LEFT JOIN b USING (k) WHERE bv IS NULL OR bv > 2) LEFT JOIN c ON id = k AND total > cv");
   }
 
   @Test
   void semiAntiAndExistenceJoinsChain() {
-    merges(4, "SELECT * FROM a WHERE k IN (SELECT k FROM b) AND NOT EXISTS (SELECT 1 FROM c WHERE c.k = a.k AND cv < av) AND (av = 1 OR EXISTS (SELECT 1 FROM d WHERE d.k = a.k))");
+    merges(
+        4,
+        "SELECT * FROM a WHERE k IN (SELECT k FROM b) AND NOT EXISTS (SELECT 1 FROM c WHERE c.k = a.k AND cv < av) AND (av = 1 OR EXISTS (SELECT 1 FROM d WHERE d.k = a.k))");
   }
 
   @Test
@@ -71,23 +88,37 @@ class FusionTest extends SparkTest {
 
   @Test
   void dataFrameFoldIsOneNode() {
-    Plan plan = sameRows(() -> List.of("b", "c", "d").stream().map(spark::table).reduce(spark.table("a"), (left, right) -> left.join(right, "k", "left")));
+    Plan plan =
+        sameRows(
+            () ->
+                List.of("b", "c", "d").stream()
+                    .map(spark::table)
+                    .reduce(spark.table("a"), (left, right) -> left.join(right, "k", "left")));
     assertThat(plan.laneCounts()).containsExactly(4);
   }
 
   @Test
   void longFullChainIsOneNode() {
     set(AQE, false);
-    String joins = IntStream.range(1, 120).mapToObj(i -> "FULL JOIN (SELECT k, av v%d FROM a WHERE av != %d) USING (k)".formatted(i, i % 7)).collect(Collectors.joining(" "));
+    String joins =
+        IntStream.range(1, 120)
+            .mapToObj(
+                i ->
+                    "FULL JOIN (SELECT k, av v%d FROM a WHERE av != %d) USING (k)"
+                        .formatted(i, i % 7))
+            .collect(Collectors.joining(" "));
     Dataset<Row> result = spark.sql("SELECT count(k), count(v119) FROM a " + joins);
 
-    assertThat(result.collectAsList().get(0).mkString(",")).isEqualTo("300," + spark.table("a").where("av != 0").count());
+    assertThat(result.collectAsList().get(0).mkString(","))
+        .isEqualTo("300," + spark.table("a").where("av != 0").count());
     assertThat(Plan.of(result).laneCounts()).containsExactly(120);
   }
 
   @Test
   void randomFilterStaysWithSpark() {
-    Plan plan = sameRows("SELECT * FROM (SELECT * FROM a JOIN b USING (k) WHERE rand(7) < 0.5) LEFT JOIN c USING (k)");
+    Plan plan =
+        sameRows(
+            "SELECT * FROM (SELECT * FROM a JOIN b USING (k) WHERE rand(7) < 0.5) LEFT JOIN c USING (k)");
     assertThat(plan.laneCounts()).containsExactly(2, 2);
     assertThat(plan.all(FilterExec.class)).hasSize(1);
     assertThat(plan.shuffles() + plan.sorts()).isZero();
@@ -97,17 +128,26 @@ class FusionTest extends SparkTest {
   @ValueSource(booleans = {true, false})
   void equalJoinsShareTheirExchange(boolean adaptive) {
     set(AQE, adaptive);
-    String grouped = "(SELECT av, sum(bv) s FROM a JOIN b ON a.k = b.k AND av + bv > %d GROUP BY av)";
+    String grouped =
+        "(SELECT av, sum(bv) s FROM a JOIN b ON a.k = b.k AND av + bv > %d GROUP BY av)";
 
-    assertThat(sameRows(grouped.formatted(3) + " UNION ALL " + grouped.formatted(3)).all(ReusedExchangeExec.class)).hasSize(1);
-    assertThat(sameRows(grouped.formatted(3) + " UNION ALL " + grouped.formatted(4)).all(ReusedExchangeExec.class)).isEmpty();
+    assertThat(
+            sameRows(grouped.formatted(3) + " UNION ALL " + grouped.formatted(3))
+                .all(ReusedExchangeExec.class))
+        .hasSize(1);
+    assertThat(
+            sameRows(grouped.formatted(3) + " UNION ALL " + grouped.formatted(4))
+                .all(ReusedExchangeExec.class))
+        .isEmpty();
   }
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void subqueriesRunInFiltersAndConditions(boolean adaptive) {
     set(AQE, adaptive);
-    merges(2, "SELECT * FROM a LEFT JOIN b ON a.k = b.k AND av + bv > (SELECT avg(cv) FROM c) WHERE a.k > (SELECT min(k) + 9 FROM d)");
+    merges(
+        2,
+        "SELECT * FROM a LEFT JOIN b ON a.k = b.k AND av + bv > (SELECT avg(cv) FROM c) WHERE a.k > (SELECT min(k) + 9 FROM d)");
   }
 
   @Test
@@ -140,7 +180,9 @@ class FusionTest extends SparkTest {
 
   @Test
   void guardedDivisionIsNotEvaluated() {
-    merges(2, "SELECT * FROM a JOIN b ON a.k = b.k AND (av = bv OR (10 / (av - bv) > 1 AND 10 / (av - bv) < 9)) WHERE av = 0 OR (5 / av > 0 AND 5 / av < 4)");
+    merges(
+        2,
+        "SELECT * FROM a JOIN b ON a.k = b.k AND (av = bv OR (10 / (av - bv) > 1 AND 10 / (av - bv) < 9)) WHERE av = 0 OR (5 / av > 0 AND 5 / av < 4)");
   }
 
   @Test
@@ -151,6 +193,9 @@ class FusionTest extends SparkTest {
 
     merges(2, "SELECT * FROM one SEMI JOIN later ON one.k = later.k AND v / w > 0");
     merges(2, "SELECT * FROM one JOIN last ON one.k = last.k AND v / w > 0 LIMIT 3");
-    assertThatThrownBy(() -> spark.sql("SELECT * FROM one JOIN last ON one.k = last.k AND v / w > 0").collect()).hasMessageContaining("DIVIDE_BY_ZERO");
+    assertThatThrownBy(
+            () ->
+                spark.sql("SELECT * FROM one JOIN last ON one.k = last.k AND v / w > 0").collect())
+        .hasMessageContaining("DIVIDE_BY_ZERO");
   }
 }

@@ -19,7 +19,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 class JoinCasesTest extends SparkTest {
   record Table(List<String> key, int buckets, List<String> writes) {}
 
-  record Case(String name, boolean fused, Map<String, Table> tables, Map<String, String> conf, String sql, List<List<String>> rows) {
+  record Case(
+      String name,
+      boolean fused,
+      Map<String, Table> tables,
+      Map<String, String> conf,
+      String sql,
+      List<List<String>> rows) {
     @Override
     public String toString() {
       return name;
@@ -27,20 +33,58 @@ class JoinCasesTest extends SparkTest {
   }
 
   static List<Case> cases() throws IOException {
-    return new ObjectMapper().readValue(JoinCasesTest.class.getResource("/join-cases.json"), new TypeReference<>() {});
+    return new ObjectMapper()
+        .readValue(JoinCasesTest.class.getResource("/join-cases.json"), new TypeReference<>() {});
   }
 
   @ParameterizedTest
   @MethodSource("cases")
   void onSparksTables(Case test) {
     applySettings(test);
-    test.tables().forEach((name, table) -> table(name, table.buckets(), String.join(",", table.key()), table.writes().toArray(String[]::new)));
+    test.tables()
+        .forEach(
+            (name, table) ->
+                table(
+                    name,
+                    table.buckets(),
+                    String.join(",", table.key()),
+                    table.writes().toArray(String[]::new)));
     for (boolean adaptive : List.of(true, false)) {
       set(AQE, adaptive);
       spark.conf().unset(BATCH_ROWS);
       check(test);
       set(BATCH_ROWS, 2);
       check(test);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("cases")
+  void onLockstepTables(Case test) {
+    applySettings(test);
+    test.tables().forEach(JoinCasesTest::lockstepTable);
+    check(test);
+    set(AQE, false);
+    set(BATCH_ROWS, 2);
+    check(test);
+  }
+
+  private static void lockstepTable(String name, Table table) {
+    String key = String.join(",", table.key());
+    if (table.buckets() == 0) {
+      table(name, 0, key, table.writes().toArray(String[]::new));
+      return;
+    }
+    spark.sql("DROP TABLE IF EXISTS " + name);
+    for (String query : table.writes()) {
+      spark
+          .sql(query)
+          .write()
+          .format("lockstep")
+          .option("key", key)
+          .option("buckets", table.buckets())
+          .mode("append")
+          .saveAsTable(name);
     }
   }
 
@@ -52,9 +96,19 @@ class JoinCasesTest extends SparkTest {
 
   private static void check(Case test) {
     Dataset<Row> result = spark.sql(test.sql());
-    String[] names = IntStream.range(0, result.columns().length).mapToObj(i -> "c" + i).toArray(String[]::new);
-    Dataset<Row> text = result.toDF(names).select(Arrays.stream(names).map(name -> new Column(name).cast("string")).toArray(Column[]::new));
-    List<List<String>> rows = text.collectAsList().stream().map(row -> IntStream.range(0, row.size()).mapToObj(row::getString).toList()).toList();
+    String[] names =
+        IntStream.range(0, result.columns().length).mapToObj(i -> "c" + i).toArray(String[]::new);
+    Dataset<Row> text =
+        result
+            .toDF(names)
+            .select(
+                Arrays.stream(names)
+                    .map(name -> new Column(name).cast("string"))
+                    .toArray(Column[]::new));
+    List<List<String>> rows =
+        text.collectAsList().stream()
+            .map(row -> IntStream.range(0, row.size()).mapToObj(row::getString).toList())
+            .toList();
 
     assertThat(rows).containsExactlyInAnyOrderElementsOf(test.rows());
     if (test.fused()) {

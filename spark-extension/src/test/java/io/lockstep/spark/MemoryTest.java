@@ -38,16 +38,24 @@ class MemoryTest extends FileTest {
   @Test
   void runLargerThanTheHeapSpillsInAnyLane() throws IOException {
     assertThat(Runtime.getRuntime().maxMemory()).isLessThan(10_000_000L * 256);
-    writtenBySpark("SELECT 1L k, concat(repeat('0', 252), id % 1000 + 1000) s FROM range(0, 10000000, 1, 1)", Map.of());
+    writtenBySpark(
+        "SELECT 1L k, concat(repeat('0', 252), id % 1000 + 1000) s FROM range(0, 10000000, 1, 1)",
+        Map.of());
     table("two", 1, "k", "SELECT 1L k FROM range(2)");
     table("one", 1, "k", "SELECT 1L k");
 
-    for (String from : List.of("t JOIN two USING (k) JOIN one USING (k)", "two FULL JOIN t USING (k) JOIN one USING (k)", "one JOIN two USING (k) JOIN t USING (k)")) {
+    for (String from :
+        List.of(
+            "t JOIN two USING (k) JOIN one USING (k)",
+            "two FULL JOIN t USING (k) JOIN one USING (k)",
+            "one JOIN two USING (k) JOIN t USING (k)")) {
       Dataset<Row> result = spark.sql("SELECT count(*), sum(octet_length(s)) FROM " + from);
       assertThat(result.collectAsList().get(0).mkString(",")).isEqualTo("20000000,5120000000");
       assertThat(Plan.of(result).laneCounts()).containsExactly(3);
-      assertThat(Plan.of(result).metric(LockstepMergeJoin.class, "spillSize") > 2_000_000_000L).isEqualTo(!from.startsWith("t "));
-      assertThat(Plan.of(result).metric(LockstepMergeJoin.class, "peakMemory")).isLessThan(100 << 20);
+      assertThat(Plan.of(result).metric(LockstepMergeJoin.class, "spillSize") > 2_000_000_000L)
+          .isEqualTo(!from.startsWith("t "));
+      assertThat(Plan.of(result).metric(LockstepMergeJoin.class, "peakMemory"))
+          .isLessThan(100 << 20);
     }
   }
 
@@ -57,19 +65,24 @@ class MemoryTest extends FileTest {
     Dataset<Row> result = spark.sql("SELECT count(*) FROM square x JOIN square y USING (k)");
 
     assertThat(result.collectAsList().get(0).getLong(0)).isEqualTo(47_000L * 47_000);
-    assertThat(Plan.of(result).metric(LockstepMergeJoin.class, "numOutputRows")).isEqualTo(47_000L * 47_000);
+    assertThat(Plan.of(result).metric(LockstepMergeJoin.class, "numOutputRows"))
+        .isEqualTo(47_000L * 47_000);
   }
 
   @Test
   void memoryDoesNotFollowTheSizeOfABucket() {
     table("small", 1, "k", "SELECT id k, xxhash64(id) v FROM range(200000)");
     table("large", 1, "k", "SELECT id k, xxhash64(id) v FROM range(2000000)");
-    assertThat(peakOfSelfJoin("large")).isLessThan(peakOfSelfJoin("small") * 5 / 4).isLessThan(4 << 20);
+    assertThat(peakOfSelfJoin("large"))
+        .isLessThan(peakOfSelfJoin("small") * 5 / 4)
+        .isLessThan(4 << 20);
   }
 
   private static long peakOfSelfJoin(String table) {
-    Plan plan = merges(2, "SELECT max(x.v), min(y.v) FROM %1$s x JOIN %1$s y USING (k)".formatted(table));
-    return plan.metric(LockstepMergeJoin.class, "peakMemory") + plan.metric(LockstepScan.class, "peakMemory");
+    Plan plan =
+        merges(2, "SELECT max(x.v), min(y.v) FROM %1$s x JOIN %1$s y USING (k)".formatted(table));
+    return plan.metric(LockstepMergeJoin.class, "peakMemory")
+        + plan.metric(LockstepScan.class, "peakMemory");
   }
 
   @Test
@@ -77,9 +90,13 @@ class MemoryTest extends FileTest {
     set(AQE, false);
     table("wide", 1, "k", "SELECT 1 k, concat(id, repeat('x', 500000)) s FROM range(3)");
     table("long", 1, "k", "SELECT 1 k FROM range(5000)");
-    LockstepMergeJoin join = Plan.of(spark.sql("SELECT s FROM long JOIN wide USING (k)")).joins().get(0);
+    LockstepMergeJoin join =
+        Plan.of(spark.sql("SELECT s FROM long JOIN wide USING (k)")).joins().get(0);
 
-    List<Integer> sizes = JavaRDD.fromRDD(join.executeColumnar(), ClassTag.apply(ColumnarBatch.class)).map(ColumnarBatch::numRows).collect();
+    List<Integer> sizes =
+        JavaRDD.fromRDD(join.executeColumnar(), ClassTag.apply(ColumnarBatch.class))
+            .map(ColumnarBatch::numRows)
+            .collect();
     assertThat(sizes).allMatch(rows -> rows <= 8);
     assertThat(sizes.stream().mapToInt(rows -> rows).sum()).isEqualTo(15_000);
   }
@@ -94,7 +111,8 @@ class MemoryTest extends FileTest {
     table("probe", 1, "k", "SELECT id * 2 k FROM range(300)");
     set(BATCH_ROWS, 100);
     set(SPILL, "1m");
-    UnixOperatingSystemMXBean system = (UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
+    UnixOperatingSystemMXBean system =
+        (UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
     long before = system.getOpenFileDescriptorCount();
     long most = before;
     Dataset<Row> result = spark.sql("SELECT count(*), sum(v) FROM probe JOIN t USING (k)");
@@ -112,7 +130,13 @@ class MemoryTest extends FileTest {
   void failureWhileSpillingLeavesNothing() {
     table("run", 1, "k", "SELECT 1 k, id v FROM range(100000)");
     set(SPILL, "100k");
-    assertThatThrownBy(() -> spark.sql("SELECT count(*) FROM run x JOIN run y ON x.k = y.k AND 1 / (x.v + y.v - 90000) < 9").collect()).hasMessageContaining("DIVIDE_BY_ZERO");
+    assertThatThrownBy(
+            () ->
+                spark
+                    .sql(
+                        "SELECT count(*) FROM run x JOIN run y ON x.k = y.k AND 1 / (x.v + y.v - 90000) < 9")
+                    .collect())
+        .hasMessageContaining("DIVIDE_BY_ZERO");
   }
 
   @Test
@@ -120,7 +144,8 @@ class MemoryTest extends FileTest {
   void endlessJoinThatGivesNoRowCanBeCancelled() throws InterruptedException {
     table("run", 1, "k", "SELECT 1 k, id v FROM range(1000000)");
     set(SPILL, 0);
-    Dataset<Row> endless = spark.sql("SELECT * FROM run x JOIN run y ON x.k = y.k AND x.v + y.v < 0");
+    Dataset<Row> endless =
+        spark.sql("SELECT * FROM run x JOIN run y ON x.k = y.k AND x.v + y.v < 0");
     CompletableFuture<List<Row>> rows = CompletableFuture.supplyAsync(endless::collectAsList);
     while (SparkEnv.get().memoryManager().executionMemoryUsed() == 0) {
       Thread.sleep(20);

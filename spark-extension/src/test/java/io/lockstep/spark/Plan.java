@@ -54,7 +54,11 @@ record Plan(SparkPlan root) {
 
   private static Stream<SparkPlan> nodes(SparkPlan plan) {
     List<SparkPlan> children =
-        plan instanceof AdaptiveSparkPlanExec adaptive ? List.of(adaptive.executedPlan()) : plan instanceof QueryStageExec stage ? List.of(stage.plan()) : Scala.list(plan.children());
+        plan instanceof AdaptiveSparkPlanExec adaptive
+            ? List.of(adaptive.executedPlan())
+            : plan instanceof QueryStageExec stage
+                ? List.of(stage.plan())
+                : Scala.list(plan.children());
     return Stream.concat(Stream.of(plan), children.stream().flatMap(Plan::nodes));
   }
 }

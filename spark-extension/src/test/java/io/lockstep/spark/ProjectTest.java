@@ -1,7 +1,7 @@
 package io.lockstep.spark;
 
-import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
@@ -16,15 +16,36 @@ import org.junit.jupiter.api.Test;
 
 class ProjectTest {
   /** Each may import only those before it. */
-  private static final List<String> PACKAGES = List.of("shim", "table", "settings", "columns", "rows", "sort", "scan", "exec", "plan", "explain");
+  private static final List<String> PACKAGES =
+      List.of(
+          "shim",
+          "table",
+          "settings",
+          "columns",
+          "rows",
+          "sort",
+          "scan",
+          "exec",
+          "plan",
+          "explain");
 
   @Test
   void importsPointOneWay() {
-    JavaClasses classes = new ClassFileImporter().withImportOption(new ImportOption.DoNotIncludeTests()).importPackages("io.lockstep");
+    JavaClasses classes =
+        new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("io.lockstep");
     slices().matching("io.lockstep.kernels.(*)..").should().beFreeOfCycles().check(classes);
     for (int i = 0; i < PACKAGES.size() - 1; i++) {
-      String[] later = PACKAGES.stream().skip(i + 1).map(ProjectTest::pattern).toArray(String[]::new);
-      noClasses().that().resideInAPackage(pattern(PACKAGES.get(i))).should().dependOnClassesThat().resideInAnyPackage(later).check(classes);
+      String[] later =
+          PACKAGES.stream().skip(i + 1).map(ProjectTest::pattern).toArray(String[]::new);
+      noClasses()
+          .that()
+          .resideInAPackage(pattern(PACKAGES.get(i)))
+          .should()
+          .dependOnClassesThat()
+          .resideInAnyPackage(later)
+          .check(classes);
     }
   }
 
@@ -42,9 +63,13 @@ class ProjectTest {
             |---|---|---|---|
             """);
     for (Setting<?> setting : Setting.ALL) {
-      page.append("| `%s` | `%s` | %s | %s |\n".formatted(setting.name(), setting.byDefault(), setting.allowed(), setting.meaning()));
+      page.append(
+          "| `%s` | `%s` | %s | %s |\n"
+              .formatted(
+                  setting.name(), setting.byDefault(), setting.allowed(), setting.meaning()));
     }
-    page.append("\nThis page is generated from `Setting.java`: `mvn verify -Dsettings.write=true` rewrites it.\n");
+    page.append(
+        "\nThis page is generated from `Setting.java`: `mvn verify -Dsettings.write=true` rewrites it.\n");
     Path path = Path.of("..", "docs", "settings.md");
     if (Boolean.getBoolean("settings.write")) {
       Files.writeString(path, page);

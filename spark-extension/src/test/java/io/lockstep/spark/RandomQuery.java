@@ -9,13 +9,29 @@ import java.util.stream.Stream;
 /** Writes a random chain of joins over tables with the columns k, j, v and s. */
 final class RandomQuery {
   /** A relation in SQL, and the column names that can serve as each kind of value. */
-  private record Relation(String sql, List<String> keys, List<String> seconds, List<String> numbers, List<String> others) {
+  private record Relation(
+      String sql,
+      List<String> keys,
+      List<String> seconds,
+      List<String> numbers,
+      List<String> others) {
     List<String> columns() {
       return concat(concat(keys, seconds), concat(numbers, others));
     }
   }
 
-  private static final List<String> TYPES = List.of("INNER", "INNER", "LEFT", "LEFT", "RIGHT", "FULL", "FULL", "LEFT SEMI", "LEFT ANTI", "EXISTS");
+  private static final List<String> TYPES =
+      List.of(
+          "INNER",
+          "INNER",
+          "LEFT",
+          "LEFT",
+          "RIGHT",
+          "FULL",
+          "FULL",
+          "LEFT SEMI",
+          "LEFT ANTI",
+          "EXISTS");
 
   private final Random random;
   private final List<String> tables;
@@ -37,10 +53,32 @@ final class RandomQuery {
     String all = String.join(", ", chain.columns());
     String from = " FROM " + chain.sql();
     return switch (random.nextInt(6)) {
-      case 0 -> "SELECT " + key + ", count(*) n, sum(" + number + ") total" + from + " GROUP BY " + key;
-      case 1 -> "SELECT " + key + ", " + number + ", count(*) OVER (PARTITION BY " + key + ") n" + from;
-      case 2 -> "SELECT " + key + ", " + number + ", rank() OVER (PARTITION BY " + key + " ORDER BY " + pick(chain.seconds()) + ") n" + from;
-      case 3 -> "SELECT " + key + ", max(" + pick(chain.others()) + ") most" + from + " GROUP BY " + key + ", " + pick(chain.seconds());
+      case 0 ->
+          "SELECT " + key + ", count(*) n, sum(" + number + ") total" + from + " GROUP BY " + key;
+      case 1 ->
+          "SELECT " + key + ", " + number + ", count(*) OVER (PARTITION BY " + key + ") n" + from;
+      case 2 ->
+          "SELECT "
+              + key
+              + ", "
+              + number
+              + ", rank() OVER (PARTITION BY "
+              + key
+              + " ORDER BY "
+              + pick(chain.seconds())
+              + ") n"
+              + from;
+      case 3 ->
+          "SELECT "
+              + key
+              + ", max("
+              + pick(chain.others())
+              + ") most"
+              + from
+              + " GROUP BY "
+              + key
+              + ", "
+              + pick(chain.seconds());
       default -> "SELECT " + all + from;
     };
   }
@@ -65,7 +103,12 @@ final class RandomQuery {
           case 2 -> "(SELECT k, j, v + 1 v, upper(s) s FROM " + table + ")";
           default -> table;
         };
-    return new Relation("(SELECT k k%1$d, j j%1$d, v v%1$d, s s%1$d FROM %2$s)".formatted(id, source), List.of("k" + id), List.of("j" + id), List.of("v" + id), List.of("s" + id));
+    return new Relation(
+        "(SELECT k k%1$d, j j%1$d, v v%1$d, s s%1$d FROM %2$s)".formatted(id, source),
+        List.of("k" + id),
+        List.of("j" + id),
+        List.of("v" + id),
+        List.of("s" + id));
   }
 
   private Relation join(Relation left, Relation right) {
@@ -74,13 +117,29 @@ final class RandomQuery {
     String rightKey = chance(2) ? right.keys().get(0) : pick(right.keys());
     String on = condition(left, leftKey, right, rightKey);
     if (type.equals("EXISTS")) {
-      return select(left, "", left.sql() + " WHERE " + pick(left.numbers()) + " % 4 = 0 OR EXISTS (SELECT 1 FROM " + right.sql() + " WHERE " + on + ")");
+      return select(
+          left,
+          "",
+          left.sql()
+              + " WHERE "
+              + pick(left.numbers())
+              + " % 4 = 0 OR EXISTS (SELECT 1 FROM "
+              + right.sql()
+              + " WHERE "
+              + on
+              + ")");
     }
     String from = left.sql() + " " + type + " JOIN " + right.sql() + " ON " + on;
     if (type.startsWith("LEFT ")) {
       return select(left, "", from);
     }
-    Relation both = new Relation("", concat(left.keys(), right.keys()), concat(left.seconds(), right.seconds()), concat(left.numbers(), right.numbers()), concat(left.others(), right.others()));
+    Relation both =
+        new Relation(
+            "",
+            concat(left.keys(), right.keys()),
+            concat(left.seconds(), right.seconds()),
+            concat(left.numbers(), right.numbers()),
+            concat(left.others(), right.others()));
     if (chance(6)) {
       String number = pick(both.numbers());
       from += " WHERE " + number + " IS NULL OR " + number + " % 5 != 0";
@@ -88,23 +147,47 @@ final class RandomQuery {
     return withNewColumn(both, leftKey, rightKey, from, type.equals("FULL"));
   }
 
-  private Relation withNewColumn(Relation both, String leftKey, String rightKey, String from, boolean full) {
+  private Relation withNewColumn(
+      Relation both, String leftKey, String rightKey, String from, boolean full) {
     String name = "c" + names++;
     if (full ? !chance(3) : chance(6)) {
-      Relation merged = new Relation("", concat(List.of(name), both.keys()), both.seconds(), both.numbers(), both.others());
+      Relation merged =
+          new Relation(
+              "",
+              concat(List.of(name), both.keys()),
+              both.seconds(),
+              both.numbers(),
+              both.others());
       return select(merged, "coalesce(" + leftKey + ", " + rightKey + ") " + name, from);
     }
     if (chance(4)) {
-      Relation computed = new Relation("", both.keys(), both.seconds(), concat(List.of(name), both.numbers()), both.others());
-      return select(computed, "coalesce(" + pick(both.numbers()) + ", 7) + length(" + pick(both.others()) + ") " + name, from);
+      Relation computed =
+          new Relation(
+              "",
+              both.keys(),
+              both.seconds(),
+              concat(List.of(name), both.numbers()),
+              both.others());
+      return select(
+          computed,
+          "coalesce(" + pick(both.numbers()) + ", 7) + length(" + pick(both.others()) + ") " + name,
+          from);
     }
     return select(both, "", from);
   }
 
   /** The definition, if there is one, ends with the name of the column that it defines. */
   private static Relation select(Relation columns, String definition, String from) {
-    String list = columns.columns().stream().map(column -> definition.endsWith(" " + column) ? definition : column).collect(Collectors.joining(", "));
-    return new Relation("(SELECT " + list + " FROM " + from + ")", columns.keys(), columns.seconds(), columns.numbers(), columns.others());
+    String list =
+        columns.columns().stream()
+            .map(column -> definition.endsWith(" " + column) ? definition : column)
+            .collect(Collectors.joining(", "));
+    return new Relation(
+        "(SELECT " + list + " FROM " + from + ")",
+        columns.keys(),
+        columns.seconds(),
+        columns.numbers(),
+        columns.others());
   }
 
   private String condition(Relation left, String leftKey, Relation right, String rightKey) {
@@ -115,7 +198,8 @@ final class RandomQuery {
       terms.add(random.nextInt(2), right.seconds().get(0) + (chance(8) ? " <=> " : " = ") + second);
     }
     if (chance(3)) {
-      terms.add(pick(left.numbers()) + pick(List.of(" < ", " != ", " + 5 >= ")) + pick(right.numbers()));
+      terms.add(
+          pick(left.numbers()) + pick(List.of(" < ", " != ", " + 5 >= ")) + pick(right.numbers()));
     }
     return String.join(" AND ", terms);
   }

@@ -41,37 +41,58 @@ class ReasonsTest extends SparkTest {
   void declinedJoinNamesItsTablesACauseAndARemedy(String sql, String cause) {
     Plan plan = sameRows(sql);
     assertThat(plan.joins()).isEmpty();
-    assertThat(plan.reasons().lines()).singleElement().asString().contains("users with orders", cause, "; ");
+    assertThat(plan.reasons().lines())
+        .singleElement()
+        .asString()
+        .contains("users with orders", cause, "; ");
   }
 
   @Test
   void explainShowsTheNodeAndTheReasonsBeforeTheQueryRuns() {
-    Dataset<Row> query = spark.sql("SELECT * FROM users JOIN orders USING (k) JOIN narrow USING (k)");
+    Dataset<Row> query =
+        spark.sql("SELECT * FROM users JOIN orders USING (k) JOIN narrow USING (k)");
     for (String mode : List.of("simple", "formatted", "extended")) {
       assertThat(query.queryExecution().explainString(ExplainMode.fromString(mode)))
-          .contains("LockstepMergeJoin", "LockstepScan", "The lane orders is shuffled: it is not bucketed; write it with bucketBy(4, k).sortBy(k).", "The lane narrow is shuffled: its key k is INT but is compared as BIGINT");
+          .contains(
+              "LockstepMergeJoin",
+              "LockstepScan",
+              "The lane orders is shuffled: it is not bucketed; write it with bucketBy(4, k).sortBy(k).",
+              "The lane narrow is shuffled: its key k is INT but is compared as BIGINT");
     }
   }
 
   @Test
   void reasonsAreATableInSql() {
-    List<Row> rows = spark.sql("SELECT * FROM lockstep_reasons(:query)", Map.of("query", "SELECT * FROM users JOIN orders USING (k) WHERE orders.s != 'it''s'")).collectAsList();
-    assertThat(rows).singleElement().extracting(row -> row.mkString("|")).asString().startsWith("shuffled|orders|it is not bucketed");
+    List<Row> rows =
+        spark
+            .sql(
+                "SELECT * FROM lockstep_reasons(:query)",
+                Map.of(
+                    "query", "SELECT * FROM users JOIN orders USING (k) WHERE orders.s != 'it''s'"))
+            .collectAsList();
+    assertThat(rows)
+        .singleElement()
+        .extracting(row -> row.mkString("|"))
+        .asString()
+        .startsWith("shuffled|orders|it is not bucketed");
   }
 
   @Test
   void askingForReasonsRunsNoCommand() {
     spark.sql("SELECT * FROM lockstep_reasons('DROP TABLE users')").collect();
     assertThat(spark.catalog().tableExists("users")).isTrue();
-    assertThatThrownBy(() -> spark.sql("SELECT * FROM lockstep_reasons(1)")).hasStackTraceContaining("takes one string");
+    assertThatThrownBy(() -> spark.sql("SELECT * FROM lockstep_reasons(1)"))
+        .hasStackTraceContaining("takes one string");
   }
 
   @Test
   void streamingJoinIsLeftAlone() throws Exception {
-    Dataset<Row> stream = spark.readStream().table("orders").select("k").join(spark.table("users"), "k");
+    Dataset<Row> stream =
+        spark.readStream().table("orders").select("k").join(spark.table("users"), "k");
     StreamingQuery query = stream.writeStream().format("memory").queryName("streamed").start();
     query.processAllAvailable();
-    String plan = ((StreamingQueryWrapper) query).streamingQuery().lastExecution().executedPlan().toString();
+    String plan =
+        ((StreamingQueryWrapper) query).streamingQuery().lastExecution().executedPlan().toString();
     query.stop();
 
     assertThat(spark.table("streamed").count()).isEqualTo(20);
@@ -79,10 +100,17 @@ class ReasonsTest extends SparkTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"spark.lockstep.enabled, yes, true or false", "spark.lockstep.batchRows, 0, from 1", "spark.lockstep.batchRows, many, from 1", "spark.lockstep.spill.threshold, -1, a size"})
-  void invalidSettingFailsWithItsNameAndTheAllowedValues(String name, String value, String allowed) {
+  @CsvSource({
+    "spark.lockstep.enabled, yes, true or false",
+    "spark.lockstep.batchRows, 0, from 1",
+    "spark.lockstep.batchRows, many, from 1",
+    "spark.lockstep.spill.threshold, -1, a size"
+  })
+  void invalidSettingFailsWithItsNameAndTheAllowedValues(
+      String name, String value, String allowed) {
     set(name, value);
-    assertThatThrownBy(() -> spark.sql("SELECT * FROM users JOIN orders USING (k)").collect()).hasMessageContainingAll(name, value, allowed);
+    assertThatThrownBy(() -> spark.sql("SELECT * FROM users JOIN orders USING (k)").collect())
+        .hasMessageContainingAll(name, value, allowed);
     spark.sql("RESET " + name).collect();
     merges(2, "SELECT * FROM users x JOIN users y USING (k)");
   }
@@ -93,6 +121,7 @@ class ReasonsTest extends SparkTest {
     set(SPILL, "1GB");
     merges(2, "SELECT * FROM users x JOIN users y USING (k)");
     set(ENABLED, " False");
-    assertThat(Plan.of(spark.sql("SELECT * FROM users x JOIN users y USING (k)")).reasons()).contains("spark.lockstep.enabled=true");
+    assertThat(Plan.of(spark.sql("SELECT * FROM users x JOIN users y USING (k)")).reasons())
+        .contains("spark.lockstep.enabled=true");
   }
 }

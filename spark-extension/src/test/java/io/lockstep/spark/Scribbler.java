@@ -37,7 +37,8 @@ public final class Scribbler extends PlanNode {
   private static final long serialVersionUID = 1;
 
   /** Injects the rule. */
-  public static final class Extension extends ColumnarRule implements Function1<SparkSessionExtensions, BoxedUnit> {
+  public static final class Extension extends ColumnarRule
+      implements Function1<SparkSessionExtensions, BoxedUnit> {
     @Override
     public BoxedUnit apply(SparkSessionExtensions extensions) {
       extensions.injectColumnar(session -> this);
@@ -49,7 +50,9 @@ public final class Scribbler extends PlanNode {
       return new Rule<>() {
         @Override
         public SparkPlan apply(SparkPlan plan) {
-          boolean wraps = plan instanceof LockstepMergeJoin && Boolean.parseBoolean(conf().getConfString(SETTING, "false"));
+          boolean wraps =
+              plan instanceof LockstepMergeJoin
+                  && Boolean.parseBoolean(conf().getConfString(SETTING, "false"));
           return plan.mapChildren(child -> wraps ? new Scribbler(apply(child)) : apply(child));
         }
       };
@@ -65,10 +68,13 @@ public final class Scribbler extends PlanNode {
   @Override
   public RDD<ColumnarBatch> doExecuteColumnar() {
     StructType schema = schema().asNullable();
-    return JavaRDD.fromRDD(child.executeColumnar(), ClassTag.apply(ColumnarBatch.class)).mapPartitions(batches -> scribbling(batches, schema)).rdd();
+    return JavaRDD.fromRDD(child.executeColumnar(), ClassTag.apply(ColumnarBatch.class))
+        .mapPartitions(batches -> scribbling(batches, schema))
+        .rdd();
   }
 
-  private static Iterator<ColumnarBatch> scribbling(Iterator<ColumnarBatch> batches, StructType schema) {
+  private static Iterator<ColumnarBatch> scribbling(
+      Iterator<ColumnarBatch> batches, StructType schema) {
     RowToColumnConverter converter = new RowToColumnConverter(schema);
     List<OnHeapColumnVector> given = new ArrayList<>();
     return new Iterator<>() {

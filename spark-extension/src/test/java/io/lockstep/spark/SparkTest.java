@@ -32,7 +32,9 @@ abstract class SparkTest {
     spark =
         SparkSession.builder()
             .master("local[2]")
-            .config("spark.sql.extensions", LockstepExtensions.class.getName() + "," + Scribbler.Extension.class.getName())
+            .config(
+                "spark.sql.extensions",
+                LockstepExtensions.class.getName() + "," + Scribbler.Extension.class.getName())
             .config("spark.ui.enabled", false)
             .config("spark.driver.host", "127.0.0.1")
             .config("spark.local.dir", folder.resolve("local").toString())
@@ -74,7 +76,8 @@ abstract class SparkTest {
       String[] columns = key.split(",", -1);
       String[] rest = List.of(columns).subList(1, columns.length).toArray(String[]::new);
       var writer = spark.sql(query).coalesce(1).write().mode("append");
-      (buckets == 0 ? writer : writer.bucketBy(buckets, columns[0], rest).sortBy(columns[0], rest)).saveAsTable(name);
+      (buckets == 0 ? writer : writer.bucketBy(buckets, columns[0], rest).sortBy(columns[0], rest))
+          .saveAsTable(name);
     }
   }
 
@@ -111,7 +114,9 @@ abstract class SparkTest {
     Plan plan = sameRows(sql);
     assertThat(plan.laneCounts()).as(plan.toString()).containsExactly(lanes);
     assertThat(plan.scans()).as(plan.toString()).hasSize(lanes);
-    assertThat(plan.joins().get(0).children().forall(child -> child.children().isEmpty())).as(plan.toString()).isTrue();
+    assertThat(plan.joins().get(0).children().forall(child -> child.children().isEmpty()))
+        .as(plan.toString())
+        .isTrue();
     return plan;
   }
 }

@@ -43,10 +43,17 @@ class TypesTest extends SparkTest {
           "parse_json(concat('{\"n\":', n, '}'))");
 
   private static final List<String> ONLY_COMPUTED =
-      List.of("NULL", "make_interval(0, int(n), 0, 2, 0, 0, 1.5)", "named_struct('i', make_interval(0, int(n)), 'v', NULL)", "array(parse_json(string(n)))", "struct()");
+      List.of(
+          "NULL",
+          "make_interval(0, int(n), 0, 2, 0, 0, 1.5)",
+          "named_struct('i', make_interval(0, int(n)), 'v', NULL)",
+          "array(parse_json(string(n)))",
+          "struct()");
 
   static String columns(List<String> expressions) {
-    return IntStream.range(0, expressions.size()).mapToObj(i -> "IF(n %% 5 = %d, NULL, %s) c%d".formatted(i % 5, expressions.get(i), i)).collect(Collectors.joining(", "));
+    return IntStream.range(0, expressions.size())
+        .mapToObj(i -> "IF(n %% 5 = %d, NULL, %s) c%d".formatted(i % 5, expressions.get(i), i))
+        .collect(Collectors.joining(", "));
   }
 
   static List<String> keys() {
@@ -56,7 +63,8 @@ class TypesTest extends SparkTest {
   @ParameterizedTest
   @MethodSource("keys")
   void keyOfAnyAtomicTypeAloneAndInAComposite(String key) {
-    String rows = "SELECT IF(n = 4, NULL, %s) k, id %% 2 j, id v FROM (SELECT id, id %% %d n FROM range(40))";
+    String rows =
+        "SELECT IF(n = 4, NULL, %s) k, id %% 2 j, id v FROM (SELECT id, id %% %d n FROM range(40))";
     table("x", 2, "k", rows.formatted(key, 19), rows.formatted(key, 7));
     table("y", 2, "k", rows.formatted(key, 23));
     set(BATCH_ROWS, 5);
@@ -69,14 +77,19 @@ class TypesTest extends SparkTest {
   @ValueSource(strings = {"flat", "nested", "nested without vectors"})
   void storedPayloadsArePaddedRepeatedAndSpilled(String kind) {
     set("spark.sql.parquet.enableNestedColumnVectorizedReader", !kind.endsWith("vectors"));
-    String rows = "SELECT n %% %d k, " + columns(kind.equals("flat") ? FLAT : STORABLE).replace("%", "%%") + " FROM (SELECT id n FROM range(40))";
+    String rows =
+        "SELECT n %% %d k, "
+            + columns(kind.equals("flat") ? FLAT : STORABLE).replace("%", "%%")
+            + " FROM (SELECT id n FROM range(40))";
     table("x", 2, "k", rows.formatted(3), rows.formatted(17));
     table("y", 2, "k", "SELECT id * 2 % 26 k FROM range(16)");
     set(BATCH_ROWS, 3);
     set(SPILL, 0);
 
     merges(2, "SELECT to_json(struct(x.*)) text FROM y FULL JOIN x USING (k)");
-    merges(2, "SELECT string(struct(x.*)) text FROM y LEFT JOIN x ON x.k = y.k AND (hash(c4) + y.k) % 3 != 0 AND string(struct(c6, c7, y.k)) != ''");
+    merges(
+        2,
+        "SELECT string(struct(x.*)) text FROM y LEFT JOIN x ON x.k = y.k AND (hash(c4) + y.k) % 3 != 0 AND string(struct(c6, c7, y.k)) != ''");
   }
 
   @Test
@@ -87,7 +100,8 @@ class TypesTest extends SparkTest {
     for (String payload : ONLY_COMPUTED) {
       Plan plan =
           sameRows(
-              "SELECT string(first(c0)) text FROM y FULL JOIN (SELECT n %% 3 k, n, %s FROM (SELECT id n FROM range(20))) USING (k) GROUP BY k, n".formatted(columns(List.of(payload))));
+              "SELECT string(first(c0)) text FROM y FULL JOIN (SELECT n %% 3 k, n, %s FROM (SELECT id n FROM range(20))) USING (k) GROUP BY k, n"
+                  .formatted(columns(List.of(payload))));
       assertThat(plan.laneCounts()).containsExactly(2);
     }
   }

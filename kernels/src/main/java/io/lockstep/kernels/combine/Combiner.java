@@ -80,7 +80,9 @@ public final class Combiner {
     if (condition == null && oneRowEach && !kind.keepsUnmatchedRight() && !inLongRun()) {
       busy = false;
       gaps = mayLeaveGaps && fewAreUnmatched();
-      return gaps || kind == JoinKind.LEFT || kind == JoinKind.EXISTENCE ? keepAll(left, right) : keepSome(left, right);
+      return gaps || kind == JoinKind.LEFT || kind == JoinKind.EXISTENCE
+          ? keepAll(left, right)
+          : keepSome(left, right);
     }
     gaps = false;
     long rows = (long) window.leftTo - window.leftFrom + window.rightTo - window.rightFrom;

@@ -83,7 +83,7 @@ public final class ByteKeys extends Keys {
 
   @Override
   public long[] prefixes(int from, int to, int sharedBytes, long[] scratch) {
-    
+
     for (int row = from; row < to; row++) {
       scratch[row] = word(starts[row] + sharedBytes, lengths[row] - sharedBytes) ^ Long.MIN_VALUE;
     }

@@ -14,7 +14,6 @@ public final class KeySort {
   private static final int INSERTION_ROWS = 24;
   private static final int MOST_BITS = 14;
 
-  
   private long[] prefixes = new long[0];
   private long[] sparePrefixes = new long[0];
   private int[] rows = new int[0];
@@ -23,7 +22,7 @@ public final class KeySort {
 
   /** The rows {@code [0, count)} in key order. The array is reused by the next call. */
   public int[] sort(Keys keys, int count) {
-    
+
     prefixes = Buffers.atLeast(prefixes, count);
     sparePrefixes = Buffers.atLeast(sparePrefixes, count);
     rows = Buffers.atLeast(rows, count);

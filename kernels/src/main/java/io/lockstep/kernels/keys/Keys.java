@@ -23,7 +23,8 @@ public abstract sealed class Keys permits LongKeys, ByteKeys {
 
   /**
    * Longs, indexed by row, whose order never contradicts that of the keys in {@code [from, to)}.
-   * Equal prefixes decide nothing. Long keys are their own prefixes, and leave {@code scratch} alone.
+   * Equal prefixes decide nothing. Long keys are their own prefixes, and leave {@code scratch}
+   * alone.
    */
   public abstract long[] prefixes(int from, int to, int sharedBytes, long[] scratch);
 

@@ -5,10 +5,10 @@ import io.lockstep.kernels.combine.Window;
 import java.util.Arrays;
 
 /**
- * Matches evenly spread keys by addressing them. A block of right rows
- * is written to a small table at {@code (key - least) >>> shift}, and each left key looks there.
- * Unlike the steps of a merge, no look-up waits for another. The table is never cleared: a stale
- * entry only points to a row whose key differs.
+ * Matches evenly spread keys by addressing them. A block of right rows is written to a small table
+ * at {@code (key - least) >>> shift}, and each left key looks there. Unlike the steps of a merge,
+ * no look-up waits for another. The table is never cleared: a stale entry only points to a row
+ * whose key differs.
  */
 final class AddressedMatch {
   private static final int TABLE_BITS = 13;

@@ -45,7 +45,9 @@ final class Matcher {
     if ((rightTo - rightFrom) / GALLOP_RATIO > leftTo - leftFrom) {
       BranchlessMerge.gallop(lefts, rights, window, matches.place);
       BranchlessMerge.pickEqual(lefts, rights, window, matches);
-    } else if (needsPlaces || !(dense.tryMatch(lefts, rights, window, matches.first) || addressed.tryMatch(lefts, rights, window, matches))) {
+    } else if (needsPlaces
+        || !(dense.tryMatch(lefts, rights, window, matches.first)
+            || addressed.tryMatch(lefts, rights, window, matches))) {
       BranchlessMerge.place(lefts, rights, window, matches.place);
       BranchlessMerge.pickEqual(lefts, rights, window, matches);
     }

@@ -8,8 +8,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the rows of a chunk whose join key an earlier outer join has made NULL, or that are gaps. They keep their
- * place in the chain's order, and match nothing.
+ * Finds the rows of a chunk whose join key an earlier outer join has made NULL, or that are gaps.
+ * They keep their place in the chain's order, and match nothing.
  */
 final class PaddedKeys {
   private final Stage input;

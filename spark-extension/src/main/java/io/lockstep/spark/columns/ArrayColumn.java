@@ -133,6 +133,8 @@ public final class ArrayColumn extends SpanColumn {
 
   @Override
   public @Nullable ColumnarMap getMap(int row) {
-    return isNullAt(row) ? null : new ColumnarMap(elements[0], elements[1], starts[row], lengths[row]);
+    return isNullAt(row)
+        ? null
+        : new ColumnarMap(elements[0], elements[1], starts[row], lengths[row]);
   }
 }

@@ -43,11 +43,12 @@ public final class BlockStore implements AutoCloseable {
 
   /** Adds a range of rows as one block. */
   public void add(Batch batch, int from, int to) {
-    ByteBuffer out = buffer(new byte[Math.toIntExact(batch.bytes(from, to))]);
+    byte[] bytes = new byte[Math.toIntExact(batch.bytes(from, to))];
+    ByteBuffer out = buffer(bytes);
     for (Column column : batch.columns()) {
       column.encode(from, to, out);
     }
-    Block block = new Block(to - from, out.array());
+    Block block = new Block(to - from, bytes);
     boolean granted = workspace.tryToStore(block.length);
     synchronized (this) {
       blocks.add(block);
@@ -98,7 +99,8 @@ public final class BlockStore implements AutoCloseable {
       }
       block.extent = file.append(block.bytes);
     } catch (IOException e) {
-      throw new UncheckedIOException("Lockstep could not spill. Check the space in spark.local.dir.", e);
+      throw new UncheckedIOException(
+          "Lockstep could not spill. Check the space in spark.local.dir.", e);
     }
     workspace.countSpill(block.length, block.extent.length());
     block.bytes = null;

@@ -61,7 +61,8 @@ public final class Columns {
     return switch (Storage.of(type)) {
       case ARRAY -> List.of(((ArrayType) type).elementType());
       case MAP -> List.of(((MapType) type).keyType(), ((MapType) type).valueType());
-      case STRUCT -> Arrays.stream(((StructType) type).fields()).map(StructField::dataType).toList();
+      case STRUCT ->
+          Arrays.stream(((StructType) type).fields()).map(StructField::dataType).toList();
       case INTERVAL -> List.of(DataTypes.IntegerType, DataTypes.IntegerType, DataTypes.LongType);
       case VARIANT -> List.of(DataTypes.BinaryType, DataTypes.BinaryType);
       default -> List.of();

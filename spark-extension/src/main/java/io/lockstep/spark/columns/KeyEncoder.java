@@ -13,7 +13,8 @@ import org.apache.spark.sql.types.DataTypes;
  * with 0 written as 0, 255 and ended by 0, 0, unless it is the last part.
  */
 final class KeyEncoder {
-  private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
   private static final int WIDE_DECIMAL_BYTES = 16;
 
   private final BytesColumn encoded = new BytesColumn(DataTypes.BinaryType, Storage.BINARY);
@@ -23,7 +24,8 @@ final class KeyEncoder {
 
   KeyEncoder(Batch rows, List<KeyColumn> key) {
     columns = key.stream().map(part -> rows.column(part.ordinal())).toArray(Column[]::new);
-    storages = Arrays.stream(columns).map(column -> Storage.of(column.dataType())).toArray(Storage[]::new);
+    storages =
+        Arrays.stream(columns).map(column -> Storage.of(column.dataType())).toArray(Storage[]::new);
     nullSafe = new boolean[columns.length];
     for (int part = 0; part < columns.length; part++) {
       nullSafe[part] = key.get(part).nullSafe();

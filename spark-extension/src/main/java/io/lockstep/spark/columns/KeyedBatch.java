@@ -22,7 +22,10 @@ public final class KeyedBatch {
     rows = new Batch(types);
     Column first = rows.column(key.get(0).ordinal());
     Storage storage = Storage.of(first.dataType());
-    boolean plain = key.size() == 1 && !key.get(0).nullSafe() && (storage.ordersAsLong() || storage.ordersAsBytes());
+    boolean plain =
+        key.size() == 1
+            && !key.get(0).nullSafe()
+            && (storage.ordersAsLong() || storage.ordersAsBytes());
     encoder = plain ? null : new KeyEncoder(rows, key);
     keyColumn = encoder == null ? first : encoder.encoded();
     keys = keyColumn instanceof LongColumn ? new LongKeys() : new ByteKeys();
@@ -65,7 +68,8 @@ public final class KeyedBatch {
       ((LongKeys) keys).wrap(longs.values, longs.nulls, longs.mayHaveNulls);
     } else {
       BytesColumn bytes = (BytesColumn) keyColumn;
-      ((ByteKeys) keys).wrap(bytes.data, bytes.starts, bytes.lengths, bytes.nulls, bytes.mayHaveNulls);
+      ((ByteKeys) keys)
+          .wrap(bytes.data, bytes.starts, bytes.lengths, bytes.nulls, bytes.mayHaveNulls);
     }
     indexed = size();
   }

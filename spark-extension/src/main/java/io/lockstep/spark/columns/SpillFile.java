@@ -25,7 +25,8 @@ final class SpillFile {
   private long end;
 
   SpillFile() throws IOException {
-    Tuple2<TempLocalBlockId, File> block = SparkEnv.get().blockManager().diskBlockManager().createTempLocalBlock();
+    Tuple2<TempLocalBlockId, File> block =
+        SparkEnv.get().blockManager().diskBlockManager().createTempLocalBlock();
     id = block._1();
     path = block._2();
     file = new RandomAccessFile(path, "rw");
@@ -48,7 +49,8 @@ final class SpillFile {
     file.seek(extent.offset());
     file.readFully(packed);
     byte[] bytes = new byte[length];
-    try (DataInputStream in = new DataInputStream(streams.wrapStream(id, new ByteArrayInputStream(packed)))) {
+    try (DataInputStream in =
+        new DataInputStream(streams.wrapStream(id, new ByteArrayInputStream(packed)))) {
       in.readFully(bytes);
     }
     return bytes;

@@ -80,7 +80,11 @@ public enum Storage {
   }
 
   public boolean canBeKey() {
-    return ordersAsLong() || ordersAsBytes() || this == FLOAT || this == DOUBLE || this == WIDE_DECIMAL;
+    return ordersAsLong()
+        || ordersAsBytes()
+        || this == FLOAT
+        || this == DOUBLE
+        || this == WIDE_DECIMAL;
   }
 
   public boolean isNested() {

@@ -1,4 +1,7 @@
-/** Columns and batches of any Spark type, their keys, and the task memory and spill files that hold them. */
+/**
+ * Columns and batches of any Spark type, their keys, and the task memory and spill files that hold
+ * them.
+ */
 @NullMarked
 package io.lockstep.spark.columns;
 

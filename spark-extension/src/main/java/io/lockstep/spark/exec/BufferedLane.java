@@ -53,7 +53,8 @@ final class BufferedLane implements Lane, AutoCloseable {
   @Override
   public boolean hasRoom(int from) {
     return size() - from <= 1
-        || (size() - from <= workspace.limits().batchRows() && window.rows().bytes(from, size()) <= workspace.limits().batchBytes());
+        || (size() - from <= workspace.limits().batchRows()
+            && window.rows().bytes(from, size()) <= workspace.limits().batchBytes());
   }
 
   @Override

@@ -14,7 +14,8 @@ import java.util.List;
  * @param slots the columns that expressions and the output can name
  * @param output the slot of each output column
  */
-public record Chain(List<Step> steps, List<Slot> slots, List<Integer> output) implements Serializable {
+public record Chain(List<Step> steps, List<Slot> slots, List<Integer> output)
+    implements Serializable {
   /** A column of a step: of its lane, or one that it computes. */
   public record Source(int step, int column) implements Serializable {}
 
@@ -28,7 +29,13 @@ public record Chain(List<Step> steps, List<Slot> slots, List<Integer> output) im
    *
    * @param keySources sets of steps: the left key is NULL unless each set has a step with a row
    */
-  public record Join(JoinKind kind, Input input, List<KeyColumn> key, List<List<Integer>> keySources, List<Integer> conjuncts) implements Step {}
+  public record Join(
+      JoinKind kind,
+      Input input,
+      List<KeyColumn> key,
+      List<List<Integer>> keySources,
+      List<Integer> conjuncts)
+      implements Step {}
 
   public record Filter(List<Integer> conjuncts) implements Step {}
 

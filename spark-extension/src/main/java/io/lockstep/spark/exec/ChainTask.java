@@ -35,7 +35,8 @@ final class ChainTask implements AutoCloseable {
   private final List<BufferedLane> lanes = new ArrayList<>();
 
   /** The expressions of each child are bound to its columns by now. */
-  ChainTask(List<Expression> expressions, List<Input> children, int partition, Workspace workspace) {
+  ChainTask(
+      List<Expression> expressions, List<Input> children, int partition, Workspace workspace) {
     this.expressions = expressions;
     this.children = children;
     this.partition = partition;
@@ -47,8 +48,14 @@ final class ChainTask implements AutoCloseable {
     BufferedLane first = lane((Chain.Join) chain.steps().get(0));
     Steps steps = new Steps(chain, first);
     chain.steps().subList(1, chain.steps().size()).forEach(steps::add);
-    workspace.newHolding().update((long) chain.steps().size() * workspace.limits().batchRows() * STEP_BYTES_PER_BATCH_ROW);
-    return new Gather(steps.kernel.top(), steps.slots(chain.output()), chain.output().size(), workspace);
+    workspace
+        .newHolding()
+        .update(
+            (long) chain.steps().size()
+                * workspace.limits().batchRows()
+                * STEP_BYTES_PER_BATCH_ROW);
+    return new Gather(
+        steps.kernel.top(), steps.slots(chain.output()), chain.output().size(), workspace);
   }
 
   long longestRun() {
@@ -61,8 +68,12 @@ final class ChainTask implements AutoCloseable {
   }
 
   private BufferedLane lane(Chain.Join join) {
-    Input input = join.input() instanceof Chain.Child child ? read(child) : read(((Chain.Nested) join.input()).chain());
-    BufferedLane lane = new BufferedLane(input.source(), new KeyedBatch(input.types(), join.key()), workspace);
+    Input input =
+        join.input() instanceof Chain.Child child
+            ? read(child)
+            : read(((Chain.Nested) join.input()).chain());
+    BufferedLane lane =
+        new BufferedLane(input.source(), new KeyedBatch(input.types(), join.key()), workspace);
     lanes.add(lane);
     return lane;
   }
@@ -70,7 +81,9 @@ final class ChainTask implements AutoCloseable {
   private Input read(Chain.Child child) {
     Input input = children.get(child.index());
     List<Expression> columns = pick(child.columns());
-    return new Input(ProjectedSource.of(input.source(), input.types(), columns, partition, workspace.limits()), Expressions.types(columns));
+    return new Input(
+        ProjectedSource.of(input.source(), input.types(), columns, partition, workspace.limits()),
+        Expressions.types(columns));
   }
 
   private Input read(Chain nested) {
@@ -118,7 +131,8 @@ final class ChainTask implements AutoCloseable {
         List<Expression> computed = pick(((Chain.Compute) step).expressions());
         RowProjection projection = new RowProjection(computed, partition);
         Batch results = new Batch(Expressions.types(computed));
-        kernel.apply(new SlotFunctions.Computation(projection, inputsOf(projection), results, workspace));
+        kernel.apply(
+            new SlotFunctions.Computation(projection, inputsOf(projection), results, workspace));
         columnsByStep.add(results.columns());
       }
     }
@@ -126,8 +140,15 @@ final class ChainTask implements AutoCloseable {
     void addJoin(Chain.Join join) {
       BufferedLane lane = lane(join);
       columnsByStep.add(lane.columns());
-      List<int[]> keySources = join.keySources().stream().map(steps -> steps.stream().mapToInt(step -> step).toArray()).toList();
-      kernel.join(join.kind(), lane, keySources, join.conjuncts().isEmpty() ? null : test(join.conjuncts()));
+      List<int[]> keySources =
+          join.keySources().stream()
+              .map(steps -> steps.stream().mapToInt(step -> step).toArray())
+              .toList();
+      kernel.join(
+          join.kind(),
+          lane,
+          keySources,
+          join.conjuncts().isEmpty() ? null : test(join.conjuncts()));
       if (join.kind() == JoinKind.EXISTENCE) {
         // Its condition has the lane's columns by now. Later steps index these two values.
         Batch falseAndTrue = new Batch(List.of(DataTypes.BooleanType));
@@ -146,7 +167,8 @@ final class ChainTask implements AutoCloseable {
     }
 
     SlotColumns slots(List<Integer> indexes) {
-      return new SlotColumns(indexes.stream().map(chain.slots()::get).toList(), kernel.top(), columnsByStep);
+      return new SlotColumns(
+          indexes.stream().map(chain.slots()::get).toList(), kernel.top(), columnsByStep);
     }
   }
 }

@@ -16,13 +16,16 @@ public final class DirectInputs extends ColumnarRule {
     return new Rule<>() {
       @Override
       public SparkPlan apply(SparkPlan plan) {
-        SparkPlan direct = plan instanceof LockstepMergeJoin ? plan.mapChildren(DirectInputs::unconverted) : plan;
+        SparkPlan direct =
+            plan instanceof LockstepMergeJoin ? plan.mapChildren(DirectInputs::unconverted) : plan;
         return direct.mapChildren(this::apply);
       }
     };
   }
 
   private static SparkPlan unconverted(SparkPlan child) {
-    return child instanceof RowToColumnarExec || child instanceof ColumnarToRowExec ? child.children().head() : child;
+    return child instanceof RowToColumnarExec || child instanceof ColumnarToRowExec
+        ? child.children().head()
+        : child;
   }
 }

@@ -25,7 +25,10 @@ final class Gather {
     this.slots = slots;
     this.workspace = workspace;
     this.holding = workspace.newHolding();
-    this.buffers = IntStream.range(0, width).mapToObj(slot -> Columns.create(slots.firstColumn(slot).dataType())).toArray(Column[]::new);
+    this.buffers =
+        IntStream.range(0, width)
+            .mapToObj(slot -> Columns.create(slots.firstColumn(slot).dataType()))
+            .toArray(Column[]::new);
     this.columns = buffers.clone();
     this.mostRows = workspace.limits().batchRows();
   }

@@ -14,4 +14,11 @@ import java.util.List;
  * @param outputKeys by part: the output columns that equal it in every row
  * @param unpadded the children that have a row in every output row
  */
-public record JoinLayout(List<List<Integer>> childKeys, List<Integer> hashedParts, int tasks, List<List<Integer>> outputKeys, List<Integer> unpadded, Limits limits) implements Serializable {}
+public record JoinLayout(
+    List<List<Integer>> childKeys,
+    List<Integer> hashedParts,
+    int tasks,
+    List<List<Integer>> outputKeys,
+    List<Integer> unpadded,
+    Limits limits)
+    implements Serializable {}

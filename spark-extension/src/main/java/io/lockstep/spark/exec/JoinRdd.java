@@ -41,7 +41,14 @@ final class JoinRdd extends ZippedPartitionsBaseRDD<ColumnarBatch> {
   private final Limits limits;
   private final Map<String, SQLMetric> metrics;
 
-  JoinRdd(SparkContext context, List<RDD<?>> children, List<Shape> shapes, Chain chain, List<Expression> expressions, Limits limits, Map<String, SQLMetric> metrics) {
+  JoinRdd(
+      SparkContext context,
+      List<RDD<?>> children,
+      List<Shape> shapes,
+      Chain chain,
+      List<Expression> expressions,
+      Limits limits,
+      Map<String, SQLMetric> metrics) {
     super(context, Scala.seq(children), false, ClassTag.apply(ColumnarBatch.class));
     this.shapes = shapes;
     this.chain = chain;
@@ -67,7 +74,8 @@ final class JoinRdd extends ZippedPartitionsBaseRDD<ColumnarBatch> {
       super(workspace, metrics);
       List<ChainTask.Input> inputs = new ArrayList<>();
       for (int child = 0; child < shapes.size(); child++) {
-        Iterator<?> items = rdds().apply(child).iterator(partition.partitions().apply(child), workspace.task());
+        Iterator<?> items =
+            rdds().apply(child).iterator(partition.partitions().apply(child), workspace.task());
         BatchSource source = new Counted(source(items, shapes.get(child)), metric(laneRows(child)));
         inputs.add(new ChainTask.Input(source, shapes.get(child).types()));
       }

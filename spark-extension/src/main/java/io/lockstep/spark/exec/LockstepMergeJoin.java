@@ -39,7 +39,13 @@ public final class LockstepMergeJoin extends PlanNode {
   private transient volatile @Nullable Partitioning partitioning;
 
   /** The chain and the layout name their expressions by index in the pool. */
-  public LockstepMergeJoin(Chain chain, JoinLayout layout, Seq<Attribute> output, Seq<Expression> pool, Seq<SparkPlan> children, JoinText text) {
+  public LockstepMergeJoin(
+      Chain chain,
+      JoinLayout layout,
+      Seq<Attribute> output,
+      Seq<Expression> pool,
+      Seq<SparkPlan> children,
+      JoinText text) {
     this.chain = chain;
     this.layout = layout;
     this.output = output;
@@ -84,13 +90,24 @@ public final class LockstepMergeJoin extends PlanNode {
   @Override
   public Seq<Distribution> requiredChildDistribution() {
     return Scala.seq(
-        IntStream.range(0, children.size()).mapToObj(this::childKey).map(key -> clustered(layout.hashedParts().stream().map(key::get).toList(), layout.tasks())).toList());
+        IntStream.range(0, children.size())
+            .mapToObj(this::childKey)
+            .map(
+                key ->
+                    clustered(layout.hashedParts().stream().map(key::get).toList(), layout.tasks()))
+            .toList());
   }
 
   @Override
   public Seq<Seq<SortOrder>> requiredChildOrdering() {
     return Scala.seq(
-        IntStream.range(0, children.size()).mapToObj(this::childKey).map(key -> Scala.<SortOrder>seq(key.stream().map(part -> ascending(List.of(part))).toList())).toList());
+        IntStream.range(0, children.size())
+            .mapToObj(this::childKey)
+            .map(
+                key ->
+                    Scala.<SortOrder>seq(
+                        key.stream().map(part -> ascending(List.of(part))).toList()))
+            .toList());
   }
 
   @Override
@@ -105,7 +122,8 @@ public final class LockstepMergeJoin extends PlanNode {
 
   @Override
   public Seq<SortOrder> outputOrdering() {
-    return Scala.seq(new OutputLayout(this, layout).order().stream().map(PlanNode::ascending).toList());
+    return Scala.seq(
+        new OutputLayout(this, layout).order().stream().map(PlanNode::ascending).toList());
   }
 
   @Override
@@ -113,7 +131,9 @@ public final class LockstepMergeJoin extends PlanNode {
     Map<String, SQLMetric> metrics = new HashMap<>(NodeOutput.commonMetrics(sparkContext()));
     metrics.put(JoinRdd.LONGEST_RUN, SQLMetrics.createAverageMetric(sparkContext(), "longest run"));
     for (int child = 0; child < children.size(); child++) {
-      metrics.put(JoinRdd.laneRows(child), SQLMetrics.createMetric(sparkContext(), "rows read from lane " + (child + 1)));
+      metrics.put(
+          JoinRdd.laneRows(child),
+          SQLMetrics.createMetric(sparkContext(), "rows read from lane " + (child + 1)));
     }
     return metrics;
   }
@@ -136,7 +156,9 @@ public final class LockstepMergeJoin extends PlanNode {
   /** Naming the classes lets generated code call them directly. */
   @Override
   public Option<Seq<String>> vectorTypes() {
-    return Option.apply(Scala.seq(types(this).stream().map(type -> Columns.create(type).getClass().getName()).toList()));
+    return Option.apply(
+        Scala.seq(
+            types(this).stream().map(type -> Columns.create(type).getClass().getName()).toList()));
   }
 
   @Override
@@ -154,7 +176,8 @@ public final class LockstepMergeJoin extends PlanNode {
     }
     List<Expression> bound = new ArrayList<>(Scala.list(pool));
     bindToChildren(chain, bound);
-    return new JoinRdd(sparkContext(), rdds, shapes, chain, bound, layout.limits(), metricsByName());
+    return new JoinRdd(
+        sparkContext(), rdds, shapes, chain, bound, layout.limits(), metricsByName());
   }
 
   private void bindToChildren(Chain part, List<Expression> expressions) {
@@ -162,7 +185,10 @@ public final class LockstepMergeJoin extends PlanNode {
       if (step instanceof Chain.Join join && join.input() instanceof Chain.Nested nested) {
         bindToChildren(nested.chain(), expressions);
       } else if (step instanceof Chain.Join join && join.input() instanceof Chain.Child child) {
-        List<Expression> bound = Expressions.bind(child.columns().stream().map(pool::apply).toList(), Scala.list(children.apply(child.index()).output()));
+        List<Expression> bound =
+            Expressions.bind(
+                child.columns().stream().map(pool::apply).toList(),
+                Scala.list(children.apply(child.index()).output()));
         for (int column = 0; column < bound.size(); column++) {
           expressions.set(child.columns().get(column), bound.get(column));
         }

@@ -49,7 +49,13 @@ public final class LockstepScan extends PlanNode {
    * @param key the order, bound to the output
    * @param declaredSorted whether the table claims to be sorted by the key's first column
    */
-  public record Layout(List<Expression> bucketKey, int tasks, List<Expression> key, boolean declaredSorted, Limits limits) implements Serializable {}
+  public record Layout(
+      List<Expression> bucketKey,
+      int tasks,
+      List<Expression> key,
+      boolean declaredSorted,
+      Limits limits)
+      implements Serializable {}
 
   /** Hides Spark's scan from the tree's own traversals. */
   public record Listing(FileSourceScanExec scan) implements Serializable {}
@@ -65,10 +71,17 @@ public final class LockstepScan extends PlanNode {
   private transient @Nullable RDD<ColumnarBatch> rdd;
 
   /**
-   * The projections and filters are bound to the columns of Spark's scan. Its own partition and data
-   * filters stand here again, where Spark plans their subqueries.
+   * The projections and filters are bound to the columns of Spark's scan. Its own partition and
+   * data filters stand here again, where Spark plans their subqueries.
    */
-  public LockstepScan(Layout layout, Seq<Attribute> output, Seq<Expression> projections, Seq<Expression> filters, Seq<Expression> partitionFilters, Seq<Expression> dataFilters, Listing listing) {
+  public LockstepScan(
+      Layout layout,
+      Seq<Attribute> output,
+      Seq<Expression> projections,
+      Seq<Expression> filters,
+      Seq<Expression> partitionFilters,
+      Seq<Expression> dataFilters,
+      Listing listing) {
     this.layout = layout;
     this.output = output;
     this.projections = projections;
@@ -117,11 +130,18 @@ public final class LockstepScan extends PlanNode {
 
   @Override
   public Seq<SortOrder> outputOrdering() {
-    return Scala.seq(substitute(layout.key(), output).stream().map(part -> ascending(List.of(part))).toList());
+    return Scala.seq(
+        substitute(layout.key(), output).stream().map(part -> ascending(List.of(part))).toList());
   }
 
-  private static List<Expression> substitute(List<Expression> bound, Seq<? extends Expression> columns) {
-    return bound.stream().map(expression -> Expressions.replace(expression, BoundReference.class, column -> columns.apply(column.ordinal()))).toList();
+  private static List<Expression> substitute(
+      List<Expression> bound, Seq<? extends Expression> columns) {
+    return bound.stream()
+        .map(
+            expression ->
+                Expressions.replace(
+                    expression, BoundReference.class, column -> columns.apply(column.ordinal())))
+        .toList();
   }
 
   @Override
@@ -129,10 +149,19 @@ public final class LockstepScan extends PlanNode {
     FileSourceScanExec canonical = (FileSourceScanExec) scan().canonicalized();
     List<Attribute> numbered = new ArrayList<>();
     for (Attribute attribute : Scala.<Attribute>list(output)) {
-      numbered.add((Attribute) ((AttributeReference) attribute).withExprId(ExprId.apply(numbered.size())).canonicalized());
+      numbered.add(
+          (Attribute)
+              ((AttributeReference) attribute)
+                  .withExprId(ExprId.apply(numbered.size()))
+                  .canonicalized());
     }
     return new LockstepScan(
-        new Layout(layout.bucketKey(), layout.tasks(), layout.key().stream().map(Expression::canonicalized).toList(), layout.declaredSorted(), layout.limits()),
+        new Layout(
+            layout.bucketKey(),
+            layout.tasks(),
+            layout.key().stream().map(Expression::canonicalized).toList(),
+            layout.declaredSorted(),
+            layout.limits()),
         Scala.seq(numbered),
         canonical(projections),
         canonical(filters),
@@ -142,14 +171,16 @@ public final class LockstepScan extends PlanNode {
   }
 
   private static Seq<Expression> canonical(Seq<Expression> bound) {
-    return Scala.seq(Scala.<Expression>list(bound).stream().map(Expression::canonicalized).toList());
+    return Scala.seq(
+        Scala.<Expression>list(bound).stream().map(Expression::canonicalized).toList());
   }
 
   @Override
   protected Map<String, SQLMetric> createMetrics() {
     Map<String, SQLMetric> metrics = new HashMap<>(Scala.map(scan().driverMetrics()));
     metrics.putAll(NodeOutput.commonMetrics(sparkContext()));
-    metrics.put(ScanOutput.SCAN_TIME, SQLMetrics.createTimingMetric(sparkContext(), "scan time", -1));
+    metrics.put(
+        ScanOutput.SCAN_TIME, SQLMetrics.createTimingMetric(sparkContext(), "scan time", -1));
     return metrics;
   }
 
@@ -157,11 +188,20 @@ public final class LockstepScan extends PlanNode {
   protected Map<String, String> details() {
     Map<String, String> metadata = Scala.map(scan().metadata());
     Map<String, String> details = new LinkedHashMap<>();
-    Scala.optional(scan().tableIdentifier()).ifPresent(table -> details.put("Table", table.unquotedString()));
-    details.put("Order", substitute(layout.key(), output) + (sorts() ? " (sorted while read)" : ""));
+    Scala.optional(scan().tableIdentifier())
+        .ifPresent(table -> details.put("Table", table.unquotedString()));
+    details.put(
+        "Order", substitute(layout.key(), output) + (sorts() ? " (sorted while read)" : ""));
     details.put("Tasks", String.valueOf(layout.tasks()));
-    for (String label : List.of("SelectedBucketsCount", "PartitionFilters", "PushedFilters", "ReadSchema", "Location")) {
-      details.put(label, FileScans.redact(scan(), Objects.requireNonNullElse(metadata.get(label), "")));
+    for (String label :
+        List.of(
+            "SelectedBucketsCount",
+            "PartitionFilters",
+            "PushedFilters",
+            "ReadSchema",
+            "Location")) {
+      details.put(
+          label, FileScans.redact(scan(), Objects.requireNonNullElse(metadata.get(label), "")));
     }
     return details;
   }
@@ -179,7 +219,13 @@ public final class LockstepScan extends PlanNode {
   @Override
   public synchronized RDD<ColumnarBatch> doExecuteColumnar() {
     if (rdd == null) {
-      rdd = new ScanRdd(sparkContext(), BucketPartitions.of(scan(), layout.tasks()), reader(), layout.limits(), metricsByName());
+      rdd =
+          new ScanRdd(
+              sparkContext(),
+              BucketPartitions.of(scan(), layout.tasks()),
+              reader(),
+              layout.limits(),
+              metricsByName());
       scan().sendDriverMetrics();
     }
     return rdd;
@@ -188,11 +234,14 @@ public final class LockstepScan extends PlanNode {
   private BucketReader reader() {
     List<Expression> conjuncts = new ArrayList<>(Scala.list(filters));
     if (layout.tasks() > scan().relation().bucketSpec().get().numBuckets()) {
-      HashPartitioning finer = new HashPartitioning(Scala.seq(substitute(layout.bucketKey(), projections)), layout.tasks());
+      HashPartitioning finer =
+          new HashPartitioning(
+              Scala.seq(substitute(layout.bucketKey(), projections)), layout.tasks());
       conjuncts.add(0, new EqualTo(finer.partitionIdExpression(), new SparkPartitionID()));
     }
     List<Expression> key = substitute(layout.key(), projections);
     int sortedOrdinal = layout.declaredSorted() ? ((BoundReference) key.get(0)).ordinal() : -1;
-    return new BucketReader(ScanFiles.of(scan()), conjuncts, Scala.list(projections), key, sortedOrdinal);
+    return new BucketReader(
+        ScanFiles.of(scan()), conjuncts, Scala.list(projections), key, sortedOrdinal);
   }
 }

@@ -24,14 +24,17 @@ record OutputLayout(LockstepMergeJoin join, JoinLayout layout) {
   Partitioning partitioning() {
     List<Partitioning> first = alternatives(child(0).outputPartitioning());
     int count = first.get(0).numPartitions();
-    if (IntStream.range(0, layout.childKeys().size()).allMatch(i -> child(i).outputPartitioning() == SinglePartition$.MODULE$)) {
+    if (IntStream.range(0, layout.childKeys().size())
+        .allMatch(i -> child(i).outputPartitioning() == SinglePartition$.MODULE$)) {
       return SinglePartition$.MODULE$;
     }
     Set<Partitioning> all = new LinkedHashSet<>();
     first.forEach(partitioning -> all.addAll(onOutputKeys(partitioning)));
     for (int index : layout.unpadded()) {
       for (Partitioning own : alternatives(child(index).outputPartitioning())) {
-        if (own.numPartitions() == count && own instanceof Expression expression && isOverOutput(expression)) {
+        if (own.numPartitions() == count
+            && own instanceof Expression expression
+            && isOverOutput(expression)) {
           all.add(own);
         }
       }
@@ -46,12 +49,18 @@ record OutputLayout(LockstepMergeJoin join, JoinLayout layout) {
 
   /** For each leading part of the key that the output still has: the expressions that equal it. */
   List<List<Expression>> order() {
-    return IntStream.range(0, layout.outputKeys().size()).mapToObj(this::equalTo).takeWhile(equal -> !equal.isEmpty()).toList();
+    return IntStream.range(0, layout.outputKeys().size())
+        .mapToObj(this::equalTo)
+        .takeWhile(equal -> !equal.isEmpty())
+        .toList();
   }
 
   private List<Expression> equalTo(int part) {
     Stream<Expression> columns = layout.outputKeys().get(part).stream().map(join.output()::apply);
-    Stream<Expression> computed = layout.unpadded().stream().map(child -> join.childKey(child).get(part)).filter(key -> key.children().nonEmpty() && isOverOutput(key));
+    Stream<Expression> computed =
+        layout.unpadded().stream()
+            .map(child -> join.childKey(child).get(part))
+            .filter(key -> key.children().nonEmpty() && isOverOutput(key));
     return Stream.concat(columns, computed).limit(MOST_ALTERNATIVES).toList();
   }
 
@@ -69,14 +78,18 @@ record OutputLayout(LockstepMergeJoin join, JoinLayout layout) {
       choices.add(equal);
     }
     return IntStream.range(0, choices.stream().mapToInt(List::size).max().orElse(0))
-        .mapToObj(i -> choices.stream().map(equal -> equal.get(Math.min(i, equal.size() - 1))).toList())
+        .mapToObj(
+            i -> choices.stream().map(equal -> equal.get(Math.min(i, equal.size() - 1))).toList())
         .map(key -> (Partitioning) ((Expression) hashed).withNewChildren(Scala.seq(key)))
         .toList();
   }
 
   private Optional<Integer> partOf(Expression expression) {
     List<Expression> key = join.childKey(0);
-    return IntStream.range(0, key.size()).filter(part -> key.get(part).semanticEquals(expression)).boxed().findFirst();
+    return IntStream.range(0, key.size())
+        .filter(part -> key.get(part).semanticEquals(expression))
+        .boxed()
+        .findFirst();
   }
 
   private boolean isOverOutput(Expression expression) {
@@ -89,7 +102,9 @@ record OutputLayout(LockstepMergeJoin join, JoinLayout layout) {
 
   private static List<Partitioning> alternatives(Partitioning partitioning) {
     return partitioning instanceof PartitioningCollection collection
-        ? Scala.<Partitioning>list(collection.partitionings()).stream().flatMap(one -> alternatives(one).stream()).toList()
+        ? Scala.<Partitioning>list(collection.partitionings()).stream()
+            .flatMap(one -> alternatives(one).stream())
+            .toList()
         : List.of(partitioning);
   }
 }

@@ -20,7 +20,11 @@ final class ScanOutput extends NodeOutput implements BatchSource {
   private @Nullable BatchSource source;
   private long nanos;
 
-  ScanOutput(BucketReader reader, FilePartition files, Workspace workspace, Map<String, SQLMetric> metrics) {
+  ScanOutput(
+      BucketReader reader,
+      FilePartition files,
+      Workspace workspace,
+      Map<String, SQLMetric> metrics) {
     super(workspace, metrics);
     batch = new Batch(Expressions.types(reader.projections()));
     source = reader.open(List.of(files.files()), files.index(), workspace);

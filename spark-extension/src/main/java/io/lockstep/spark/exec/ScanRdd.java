@@ -25,7 +25,12 @@ final class ScanRdd extends RDD<ColumnarBatch> {
   private final Limits limits;
   private final Map<String, SQLMetric> metrics;
 
-  ScanRdd(SparkContext context, FilePartition[] files, BucketReader reader, Limits limits, Map<String, SQLMetric> metrics) {
+  ScanRdd(
+      SparkContext context,
+      FilePartition[] files,
+      BucketReader reader,
+      Limits limits,
+      Map<String, SQLMetric> metrics) {
     super(context, Scala.seq(List.of()), ClassTag.apply(ColumnarBatch.class));
     this.files = files;
     this.reader = reader;

@@ -22,15 +22,29 @@ final class SlotColumns {
 
   SlotColumns(List<Chain.Slot> slots, Stage stage, List<Column[]> columnsByStep) {
     resolver =
-        new Resolver(stage, slots.stream().flatMap(slot -> slot.sources().stream()).mapToInt(Chain.Source::step).filter(step -> step <= stage.index()).toArray());
+        new Resolver(
+            stage,
+            slots.stream()
+                .flatMap(slot -> slot.sources().stream())
+                .mapToInt(Chain.Source::step)
+                .filter(step -> step <= stage.index())
+                .toArray());
     columns = new Column[slots.size()][];
     positions = new Positions[slots.size()][];
     onRight = new boolean[slots.size()];
     for (int i = 0; i < slots.size(); i++) {
       List<Chain.Source> sources = slots.get(i).sources();
       onRight[i] = sources.get(0).step() > stage.index();
-      columns[i] = sources.stream().map(source -> columnsByStep.get(source.step())[source.column()]).toArray(Column[]::new);
-      positions[i] = onRight[i] ? new Positions[0] : sources.stream().map(source -> resolver.positions(source.step())).toArray(Positions[]::new);
+      columns[i] =
+          sources.stream()
+              .map(source -> columnsByStep.get(source.step())[source.column()])
+              .toArray(Column[]::new);
+      positions[i] =
+          onRight[i]
+              ? new Positions[0]
+              : sources.stream()
+                  .map(source -> resolver.positions(source.step()))
+                  .toArray(Positions[]::new);
     }
   }
 
@@ -68,7 +82,8 @@ final class SlotColumns {
     }
     buffer.gather(first, rows.rows(), from, count, rows.mayBePadded());
     for (int source = 1; source < columns[slot].length && buffer.hasNull(); source++) {
-      ((LongColumn) buffer).fillNulls((LongColumn) columns[slot][source], positions[slot][source].rows(), from);
+      ((LongColumn) buffer)
+          .fillNulls((LongColumn) columns[slot][source], positions[slot][source].rows(), from);
     }
     return buffer;
   }

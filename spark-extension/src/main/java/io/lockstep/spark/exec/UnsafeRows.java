@@ -21,9 +21,12 @@ final class UnsafeRows {
     return JavaRDD.fromRDD(batches, ClassTag.apply(ColumnarBatch.class))
         .<InternalRow>mapPartitions(
             partition -> {
-              UnsafeProjection projection = UnsafeProjection.create(Scala.seq(Expressions.references(types)));
-              Iterator<InternalRow> rows = CollectionConverters.asScala(partition).flatMap(batch -> CollectionConverters.asScala(batch.rowIterator()));
-              return CollectionConverters.asJava(rows.<InternalRow>map(projection::apply));
+              UnsafeProjection projection =
+                  UnsafeProjection.create(Scala.seq(Expressions.references(types)));
+              Iterator<InternalRow> rows =
+                  CollectionConverters.asScala(partition)
+                      .flatMap(batch -> CollectionConverters.asScala(batch.rowIterator()));
+              return CollectionConverters.asJava(rows.<InternalRow>map(projection));
             })
         .rdd()
         .retag(InternalRow.class);

@@ -24,6 +24,8 @@ public final class LockstepReasons implements ExtendedExplainGenerator {
   @Override
   public String generateExtendedInfo(SparkPlan plan) {
     List<Reason> reasons = Reason.in(plan);
-    return reasons.isEmpty() ? "No join is declined, and no lane is shuffled or sorted.\n" : reasons.stream().map(reason -> reason.line() + "\n").collect(Collectors.joining());
+    return reasons.isEmpty()
+        ? "No join is declined, and no lane is shuffled or sorted.\n"
+        : reasons.stream().map(reason -> reason.line() + "\n").collect(Collectors.joining());
   }
 }

@@ -45,9 +45,17 @@ record Reason(String what, String tables, String why) {
       for (int i = 0; i < join.children().size(); i++) {
         ofLane(join.text().lanes().get(i), join.children().apply(i)).ifPresent(reasons::add);
       }
-    } else if (plan instanceof BaseJoinExec && Scala.optional(plan.logicalLink()).orElse(null) instanceof Join join) {
-      String why = Decline.reasonOf(join).orElse("Lockstep was off when it was planned; set " + Setting.ENABLED.name() + "=true");
-      reasons.add(new Reason("declined", Tables.describe(join.left()) + " with " + Tables.describe(join.right()), why));
+    } else if (plan instanceof BaseJoinExec
+        && Scala.optional(plan.logicalLink()).orElse(null) instanceof Join join) {
+      String why =
+          Decline.reasonOf(join)
+              .orElse(
+                  "Lockstep was off when it was planned; set " + Setting.ENABLED.name() + "=true");
+      reasons.add(
+          new Reason(
+              "declined",
+              Tables.describe(join.left()) + " with " + Tables.describe(join.right()),
+              why));
     }
     Scala.<SparkPlan>list(plan.children()).forEach(child -> collect(child, reasons));
     Scala.<SparkPlan>list(plan.subqueries()).forEach(subquery -> collect(subquery, reasons));
@@ -59,14 +67,20 @@ record Reason(String what, String tables, String why) {
       return Optional.of(new Reason("shuffled", lane.name(), lane.whyShuffled()));
     }
     boolean sorts = top instanceof SortExec || (top instanceof LockstepScan scan && scan.sorts());
-    return sorts ? Optional.of(new Reason("sorted", lane.name(), lane.whySorted())) : Optional.empty();
+    return sorts
+        ? Optional.of(new Reason("sorted", lane.name(), lane.whySorted()))
+        : Optional.empty();
   }
 
   private static SparkPlan unwrap(SparkPlan plan) {
     if (plan instanceof QueryStageExec stage) {
       return unwrap(stage.plan());
     }
-    return plan instanceof WholeStageCodegenExec || plan instanceof InputAdapter || plan instanceof AQEShuffleReadExec ? unwrap(plan.children().head()) : plan;
+    return plan instanceof WholeStageCodegenExec
+            || plan instanceof InputAdapter
+            || plan instanceof AQEShuffleReadExec
+        ? unwrap(plan.children().head())
+        : plan;
   }
 
   private static boolean isShuffle(SparkPlan plan) {
@@ -74,6 +88,11 @@ record Reason(String what, String tables, String why) {
   }
 
   String line() {
-    return (what.equals("declined") ? "The join of " + tables + " is left to Spark" : "The lane " + tables + " is " + what) + ": " + why + ".";
+    return (what.equals("declined")
+            ? "The join of " + tables + " is left to Spark"
+            : "The lane " + tables + " is " + what)
+        + ": "
+        + why
+        + ".";
   }
 }

@@ -21,21 +21,40 @@ import scala.collection.immutable.Seq;
 /** {@code SELECT * FROM lockstep_reasons('SELECT ...')}: plans the query, and does not run it. */
 public final class ReasonsFunction {
   private static final String NAME = "lockstep_reasons";
-  private static final StructType COLUMNS = new StructType().add("what", DataTypes.StringType).add("tables", DataTypes.StringType).add("why", DataTypes.StringType);
+  private static final StructType COLUMNS =
+      new StructType()
+          .add("what", DataTypes.StringType)
+          .add("tables", DataTypes.StringType)
+          .add("why", DataTypes.StringType);
 
   private ReasonsFunction() {}
 
-  public static Tuple3<FunctionIdentifier, ExpressionInfo, Function1<Seq<Expression>, LogicalPlan>> description() {
-    return new Tuple3<>(new FunctionIdentifier(NAME), new ExpressionInfo(ReasonsFunction.class.getName(), NAME), arguments -> reasons(Scala.list(arguments)));
+  public static Tuple3<FunctionIdentifier, ExpressionInfo, Function1<Seq<Expression>, LogicalPlan>>
+      description() {
+    return new Tuple3<>(
+        new FunctionIdentifier(NAME),
+        new ExpressionInfo(ReasonsFunction.class.getName(), NAME),
+        arguments -> reasons(Scala.list(arguments)));
   }
 
   private static LogicalPlan reasons(List<Expression> arguments) {
     Expression query = arguments.size() == 1 ? arguments.get(0) : null;
-    Object text = query != null && query.foldable() && query.dataType() instanceof StringType ? query.eval(null) : null;
+    Object text =
+        query != null && query.foldable() && query.dataType() instanceof StringType
+            ? query.eval(null)
+            : null;
     if (text == null) {
-      throw new IllegalArgumentException(NAME + " takes one string, the text of a query: SELECT * FROM " + NAME + "('SELECT ...').");
+      throw new IllegalArgumentException(
+          NAME
+              + " takes one string, the text of a query: SELECT * FROM "
+              + NAME
+              + "('SELECT ...').");
     }
-    List<Row> rows = Reason.in(Queries.planWithoutRunning(text.toString())).stream().map(reason -> RowFactory.create(reason.what(), reason.tables(), reason.why())).toList();
-    return LocalRelation.fromExternalRows(Scala.seq(Scala.list(DataTypeUtils.toAttributes(COLUMNS))), Scala.seq(rows));
+    List<Row> rows =
+        Reason.in(Queries.planWithoutRunning(text.toString())).stream()
+            .map(reason -> RowFactory.create(reason.what(), reason.tables(), reason.why()))
+            .toList();
+    return LocalRelation.fromExternalRows(
+        Scala.seq(Scala.list(DataTypeUtils.toAttributes(COLUMNS))), Scala.seq(rows));
   }
 }

@@ -28,24 +28,41 @@ import org.apache.spark.sql.internal.SQLConf;
  * @param columns the table's name for each column that comes through unchanged
  * @param whySparkScans empty if {@code LockstepScan} can read the table
  */
-record BucketedTable(BucketSpec spec, Map<ExprId, String> columns, boolean prunedDynamically, Optional<String> whySparkScans) {
+record BucketedTable(
+    BucketSpec spec,
+    Map<ExprId, String> columns,
+    boolean prunedDynamically,
+    Optional<String> whySparkScans) {
   static Optional<BucketedTable> under(LogicalPlan plan) {
-    if (plan instanceof LogicalRelation relation && relation.relation() instanceof HadoopFsRelation files && SQLConf.get().bucketingEnabled()) {
+    if (plan instanceof LogicalRelation relation
+        && relation.relation() instanceof HadoopFsRelation files
+        && SQLConf.get().bucketingEnabled()) {
       return Scala.optional(files.bucketSpec()).map(spec -> of(relation, files, spec));
     }
     if (plan instanceof Filter filter && filter.condition().deterministic()) {
       boolean pruned = filter.condition().exists(DynamicPruning.class::isInstance);
-      return under(filter.child()).map(table -> new BucketedTable(table.spec, table.columns, table.prunedDynamically || pruned, table.whySparkScans));
+      return under(filter.child())
+          .map(
+              table ->
+                  new BucketedTable(
+                      table.spec,
+                      table.columns,
+                      table.prunedDynamically || pruned,
+                      table.whySparkScans));
     }
-    if (plan instanceof Project project && project.projectList().forall(column -> ((Expression) column).deterministic())) {
-      return under(project.child()).map(table -> table.withRenames(Scala.list(project.projectList())));
+    if (plan instanceof Project project
+        && project.projectList().forall(column -> ((Expression) column).deterministic())) {
+      return under(project.child())
+          .map(table -> table.withRenames(Scala.list(project.projectList())));
     }
     return Optional.empty();
   }
 
-  private static BucketedTable of(LogicalRelation relation, HadoopFsRelation files, BucketSpec spec) {
+  private static BucketedTable of(
+      LogicalRelation relation, HadoopFsRelation files, BucketSpec spec) {
     Map<ExprId, String> columns = new HashMap<>();
-    Scala.<Attribute>list(relation.output()).forEach(column -> columns.put(column.exprId(), column.name()));
+    Scala.<Attribute>list(relation.output())
+        .forEach(column -> columns.put(column.exprId(), column.name()));
     return new BucketedTable(spec, columns, false, whySparkScans(relation, files));
   }
 
@@ -55,9 +72,12 @@ record BucketedTable(BucketSpec spec, Map<ExprId, String> columns, boolean prune
       return Optional.of("only Parquet is read in key order; store it as Parquet");
     }
     if (options.ignoreCorruptFiles() || options.ignoreMissingFiles()) {
-      return Optional.of("only Spark's scan skips bad files; unset ignoreCorruptFiles and ignoreMissingFiles");
+      return Optional.of(
+          "only Spark's scan skips bad files; unset ignoreCorruptFiles and ignoreMissingFiles");
     }
-    return relation.output().size() == files.schema().size() ? Optional.empty() : Optional.of("only Spark's scan gives _metadata; leave that column out");
+    return relation.output().size() == files.schema().size()
+        ? Optional.empty()
+        : Optional.of("only Spark's scan gives _metadata; leave that column out");
   }
 
   private BucketedTable withRenames(List<NamedExpression> projections) {
@@ -70,13 +90,20 @@ record BucketedTable(BucketSpec spec, Map<ExprId, String> columns, boolean prune
   }
 
   Optional<String> nameOf(Expression expression) {
-    return expression instanceof Attribute column ? Optional.ofNullable(columns.get(column.exprId())) : Optional.empty();
+    return expression instanceof Attribute column
+        ? Optional.ofNullable(columns.get(column.exprId()))
+        : Optional.empty();
   }
 
   /** The parts of the key that the leading columns are, up to the first that is none. */
   List<Integer> partsOf(scala.collection.Seq<String> names, List<Expression> key) {
     return Scala.<String>list(names).stream()
-        .map(name -> IntStream.range(0, key.size()).filter(part -> nameOf(key.get(part)).equals(Optional.of(name))).findFirst().orElse(-1))
+        .map(
+            name ->
+                IntStream.range(0, key.size())
+                    .filter(part -> nameOf(key.get(part)).equals(Optional.of(name)))
+                    .findFirst()
+                    .orElse(-1))
         .takeWhile(part -> part >= 0)
         .toList();
   }

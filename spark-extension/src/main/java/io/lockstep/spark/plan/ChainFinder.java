@@ -42,7 +42,12 @@ record ChainFinder(SparkChoice spark, Aligner aligner) {
   }
 
   private static boolean canCompute(List<NamedExpression> columns) {
-    return columns.stream().map(Expression.class::cast).allMatch(column -> column.children().isEmpty() || (column.deterministic() && Columns.canHold(column.dataType())));
+    return columns.stream()
+        .map(Expression.class::cast)
+        .allMatch(
+            column ->
+                column.children().isEmpty()
+                    || (column.deterministic() && Columns.canHold(column.dataType())));
   }
 
   private DraftChain extend(EquiJoin join) throws Decline {

@@ -44,11 +44,16 @@ final class ChainWriter {
       DraftLane lane = ((DraftStep.Child) join.input()).lane();
       List<Integer> columns = add(lane.columns);
       input = new Chain.Child(childKeys.size(), columns);
-      keyColumns = lane.key().stream().map(part -> Expressions.indexOrAdd(lane.columns, part)).toList();
+      keyColumns =
+          lane.key().stream().map(part -> Expressions.indexOrAdd(lane.columns, part)).toList();
       childKeys.add(keyColumns.stream().map(columns::get).toList());
     }
-    List<KeyColumn> key = IntStream.range(0, keyColumns.size()).mapToObj(part -> new KeyColumn(keyColumns.get(part), nullSafe.get(part))).toList();
-    return new Chain.Join(join.kind(), input, key, join.keySources(), add(slots.rebind(join.conjuncts())));
+    List<KeyColumn> key =
+        IntStream.range(0, keyColumns.size())
+            .mapToObj(part -> new KeyColumn(keyColumns.get(part), nullSafe.get(part)))
+            .toList();
+    return new Chain.Join(
+        join.kind(), input, key, join.keySources(), add(slots.rebind(join.conjuncts())));
   }
 
   private List<Integer> add(List<Expression> expressions) {
@@ -76,7 +81,14 @@ final class ChainWriter {
     }
 
     List<Expression> rebind(List<Expression> bound) {
-      return bound.stream().map(expression -> Expressions.replace(expression, BoundReference.class, slot -> Expressions.reference(use(slot.ordinal()), slot.dataType()))).toList();
+      return bound.stream()
+          .map(
+              expression ->
+                  Expressions.replace(
+                      expression,
+                      BoundReference.class,
+                      slot -> Expressions.reference(use(slot.ordinal()), slot.dataType())))
+          .toList();
     }
   }
 }

@@ -26,7 +26,9 @@ public final class Decline extends Exception {
   }
 
   static boolean isRecordedOn(Join join) {
-    return Scala.optional(join.getTagValue(TAG)).filter(decline -> decline.joinIdentity == System.identityHashCode(join)).isPresent();
+    return Scala.optional(join.getTagValue(TAG))
+        .filter(decline -> decline.joinIdentity == System.identityHashCode(join))
+        .isPresent();
   }
 
   void recordOn(Join join) {

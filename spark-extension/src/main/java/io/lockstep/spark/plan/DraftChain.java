@@ -48,10 +48,16 @@ final class DraftChain {
 
   /** The join with its keys in this chain's order, if its left key is this chain's key. */
   Optional<EquiJoin> continuedBy(EquiJoin join) {
-    List<EquiJoin.@Nullable Pair> byPart = new ArrayList<>(Collections.nCopies(nullSafe.size(), null));
+    List<EquiJoin.@Nullable Pair> byPart =
+        new ArrayList<>(Collections.nCopies(nullSafe.size(), null));
     for (EquiJoin.Pair pair : join.pairs()) {
       // A padded key is out of place among the NULLs, which matters only if NULLs match.
-      Optional<Alias> alias = aliasOf(pair.left()).filter(found -> nullSafe.get(found.part()) == pair.nullSafe() && (!pair.nullSafe() || isTotal(found)));
+      Optional<Alias> alias =
+          aliasOf(pair.left())
+              .filter(
+                  found ->
+                      nullSafe.get(found.part()) == pair.nullSafe()
+                          && (!pair.nullSafe() || isTotal(found)));
       if (alias.isEmpty()) {
         return Optional.empty();
       }
@@ -59,21 +65,42 @@ final class DraftChain {
         byPart.set(alias.get().part(), pair);
       }
     }
-    return byPart.contains(null) ? Optional.empty() : Optional.of(join.keepingAsKeys(List.copyOf(byPart)));
+    return byPart.contains(null)
+        ? Optional.empty()
+        : Optional.of(join.keepingAsKeys(List.copyOf(byPart)));
   }
 
   /** Adds a join that continues this chain. Its right side may be a chain too. */
   void join(EquiJoin join, @Nullable DraftChain right) {
-    List<BitSet> leftKey = join.leftKey().stream().map(part -> aliasOf(part).orElseThrow().steps()).toList();
-    List<List<Integer>> keySources = leftKey.stream().distinct().filter(sources -> !aliases.covers(sources)).map(sources -> sources.stream().boxed().toList()).toList();
+    List<BitSet> leftKey =
+        join.leftKey().stream().map(part -> aliasOf(part).orElseThrow().steps()).toList();
+    List<List<Integer>> keySources =
+        leftKey.stream()
+            .distinct()
+            .filter(sources -> !aliases.covers(sources))
+            .map(sources -> sources.stream().boxed().toList())
+            .toList();
     LogicalPlan plan = join.join().right();
-    DraftStep.Input input = right != null && right.adopt(join.rightKey()) ? nest(plan, right, join.rightKey()) : child(plan, right, join.rightKey());
+    DraftStep.Input input =
+        right != null && right.adopt(join.rightKey())
+            ? nest(plan, right, join.rightKey())
+            : child(plan, right, join.rightKey());
     if (join.join().joinType() instanceof ExistenceJoin existence) {
       addColumn(existence.exists(), 0);
     }
     aliases.addJoin(steps.size(), join.kind(), leftKey);
-    String text = join.kind().name().toLowerCase(Locale.ROOT) + (input instanceof DraftStep.Nested nested ? " " + nested.chain().stepTexts() : "");
-    steps.add(new DraftStep.Join(join.kind(), input, keySources, bind(join.conditions()), join.conditions().isEmpty() ? text : text + " if " + words(join.conditions(), " AND ")));
+    String text =
+        join.kind().name().toLowerCase(Locale.ROOT)
+            + (input instanceof DraftStep.Nested nested ? " " + nested.chain().stepTexts() : "");
+    steps.add(
+        new DraftStep.Join(
+            join.kind(),
+            input,
+            keySources,
+            bind(join.conditions()),
+            join.conditions().isEmpty()
+                ? text
+                : text + " if " + words(join.conditions(), " AND ")));
   }
 
   void filter(Expression condition) {
@@ -121,8 +148,13 @@ final class DraftChain {
   List<DraftLane> unpaddedLanes() {
     List<DraftLane> unpadded = new ArrayList<>();
     for (int step = 0; step < steps.size(); step++) {
-      if (steps.get(step) instanceof DraftStep.Join join && !join.kind().onlyTestsForMatch() && aliases.covers(KeyAliases.only(step))) {
-        unpadded.addAll(join.input() instanceof DraftStep.Nested nested ? nested.chain().unpaddedLanes() : List.of(((DraftStep.Child) join.input()).lane()));
+      if (steps.get(step) instanceof DraftStep.Join join
+          && !join.kind().onlyTestsForMatch()
+          && aliases.covers(KeyAliases.only(step))) {
+        unpadded.addAll(
+            join.input() instanceof DraftStep.Nested nested
+                ? nested.chain().unpaddedLanes()
+                : List.of(((DraftStep.Child) join.input()).lane()));
       }
     }
     return unpadded;
@@ -140,7 +172,8 @@ final class DraftChain {
       if (step instanceof DraftStep.Join join && join.input() instanceof DraftStep.Nested nested) {
         reorder(nested.keyColumns(), order);
         nested.chain().renumber(order);
-      } else if (step instanceof DraftStep.Join join && join.input() instanceof DraftStep.Child child) {
+      } else if (step instanceof DraftStep.Join join
+          && join.input() instanceof DraftStep.Child child) {
         child.lane().renumber(order);
       }
     }
@@ -152,7 +185,8 @@ final class DraftChain {
 
   /** If the output is in order by this key, takes on its numbering of the parts. */
   private boolean adopt(List<Expression> key) {
-    List<Integer> order = key.stream().flatMap(part -> totalPart(part).stream()).distinct().toList();
+    List<Integer> order =
+        key.stream().flatMap(part -> totalPart(part).stream()).distinct().toList();
     boolean same = order.size() == key.size() && order.size() == nullSafe.size();
     if (same) {
       renumber(order);
@@ -160,7 +194,8 @@ final class DraftChain {
     return same;
   }
 
-  private DraftStep.Input child(LogicalPlan plan, @Nullable DraftChain chain, List<Expression> key) {
+  private DraftStep.Input child(
+      LogicalPlan plan, @Nullable DraftChain chain, List<Expression> key) {
     List<Expression> columns = new ArrayList<>(addColumns(plan));
     for (int part = 0; part < key.size(); part++) {
       addKey(key.get(part), part, Expressions.indexOrAdd(columns, key.get(part)));
@@ -182,7 +217,10 @@ final class DraftChain {
       keyColumns.add(output.indexOf(slot));
       addKey(key.get(part), part, output.indexOf(slot));
     }
-    IntStream.range(0, columns.size()).forEach(i -> chain.totalPart(columns.get(i)).ifPresent(part -> addKey(columns.get(i), part, i)));
+    IntStream.range(0, columns.size())
+        .forEach(
+            i ->
+                chain.totalPart(columns.get(i)).ifPresent(part -> addKey(columns.get(i), part, i)));
     lanes.addAll(chain.lanes);
     return new DraftStep.Nested(chain, output, keyColumns);
   }
@@ -210,18 +248,26 @@ final class DraftChain {
 
   private Optional<Alias> aliasOf(Expression expression) {
     Optional<Alias> known = aliases.find(expression);
-    return known.isEmpty() && expression instanceof Coalesce ? merged(Scala.list(expression.children())) : known;
+    return known.isEmpty() && expression instanceof Coalesce
+        ? merged(Scala.list(expression.children()))
+        : known;
   }
 
   /** The key that {@code FULL JOIN ... USING} gives out. */
   private Optional<Alias> merged(List<Expression> keys) {
     List<Alias> all = keys.stream().flatMap(key -> aliasOf(key).stream()).toList();
-    if (all.size() < keys.size() || all.stream().anyMatch(alias -> alias.part() != all.get(0).part())) {
+    if (all.size() < keys.size()
+        || all.stream().anyMatch(alias -> alias.part() != all.get(0).part())) {
       return Optional.empty();
     }
     BitSet sources = new BitSet();
     all.forEach(alias -> sources.or(alias.steps()));
-    slots.add(new Chain.Slot(all.stream().flatMap(alias -> slots.get(alias.slot()).sources().stream()).distinct().toList()));
+    slots.add(
+        new Chain.Slot(
+            all.stream()
+                .flatMap(alias -> slots.get(alias.slot()).sources().stream())
+                .distinct()
+                .toList()));
     return Optional.of(new Alias(all.get(0).part(), sources, slots.size() - 1));
   }
 
@@ -230,11 +276,15 @@ final class DraftChain {
   }
 
   private List<Expression> bind(List<Expression> expressions) {
-    return expressions.stream().map(expression -> Expressions.bind(expression, this::slotOf)).toList();
+    return expressions.stream()
+        .map(expression -> Expressions.bind(expression, this::slotOf))
+        .toList();
   }
 
   private static Expression valueOf(NamedExpression column) {
-    return column instanceof Attribute attribute ? attribute : ((Expression) column).children().head();
+    return column instanceof Attribute attribute
+        ? attribute
+        : ((Expression) column).children().head();
   }
 
   private static String words(List<Expression> expressions, String separator) {

@@ -23,7 +23,11 @@ final class DraftLane {
   private boolean examined;
   private @Nullable Placement placement;
 
-  DraftLane(LogicalPlan plan, @Nullable DraftChain chain, List<Expression> columns, List<Expression> key) {
+  DraftLane(
+      LogicalPlan plan,
+      @Nullable DraftChain chain,
+      List<Expression> columns,
+      List<Expression> key) {
     this.plan = plan;
     this.chain = chain;
     this.columns = columns;

@@ -9,7 +9,13 @@ sealed interface DraftStep {
   /** The step in words. */
   String text();
 
-  record Join(JoinKind kind, Input input, List<List<Integer>> keySources, List<Expression> conjuncts, String text) implements DraftStep {}
+  record Join(
+      JoinKind kind,
+      Input input,
+      List<List<Integer>> keySources,
+      List<Expression> conjuncts,
+      String text)
+      implements DraftStep {}
 
   record Filter(List<Expression> conjuncts, String text) implements DraftStep {}
 
@@ -20,5 +26,6 @@ sealed interface DraftStep {
   record Child(DraftLane lane) implements Input {}
 
   /** A chain on the same key. The key's columns, by part, are among its output slots. */
-  record Nested(DraftChain chain, List<Integer> output, List<Integer> keyColumns) implements Input {}
+  record Nested(DraftChain chain, List<Integer> output, List<Integer> keyColumns)
+      implements Input {}
 }

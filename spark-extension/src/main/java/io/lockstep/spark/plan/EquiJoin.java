@@ -29,14 +29,17 @@ record EquiJoin(Join join, JoinKind kind, List<Pair> pairs, List<Expression> con
   static EquiJoin of(Join join) throws Decline {
     List<Pair> pairs = new ArrayList<>();
     List<Expression> conditions = new ArrayList<>();
-    for (Expression conjunct : Scala.optional(join.condition()).map(Expressions::conjuncts).orElse(List.of())) {
+    for (Expression conjunct :
+        Scala.optional(join.condition()).map(Expressions::conjuncts).orElse(List.of())) {
       if (!conjunct.deterministic()) {
-        throw new Decline("its condition is not deterministic; compute the random value in a column first");
+        throw new Decline(
+            "its condition is not deterministic; compute the random value in a column first");
       }
       pairOf(conjunct, join).ifPresentOrElse(pairs::add, () -> conditions.add(conjunct));
     }
     if (pairs.isEmpty()) {
-      throw new Decline("its condition has no equality between the two sides; join on a key, and write NOT IN as NOT EXISTS where NULLs allow");
+      throw new Decline(
+          "its condition has no equality between the two sides; join on a key, and write NOT IN as NOT EXISTS where NULLs allow");
     }
     for (Pair pair : pairs) {
       requireKeyType(pair.left().dataType());
@@ -64,7 +67,11 @@ record EquiJoin(Join join, JoinKind kind, List<Pair> pairs, List<Expression> con
   private static List<Pair> withoutRepeats(List<Pair> pairs) {
     List<Pair> kept = new ArrayList<>();
     for (Pair pair : pairs) {
-      if (kept.stream().noneMatch(other -> other.left().semanticEquals(pair.left()) || other.right().semanticEquals(pair.right()))) {
+      if (kept.stream()
+          .noneMatch(
+              other ->
+                  other.left().semanticEquals(pair.left())
+                      || other.right().semanticEquals(pair.right()))) {
         kept.add(pair);
       }
     }
@@ -81,12 +88,17 @@ record EquiJoin(Join join, JoinKind kind, List<Pair> pairs, List<Expression> con
     if (reads(first, join.left()) && reads(second, join.right())) {
       return Optional.of(new Pair(first, second, nullSafe, conjunct));
     }
-    return reads(second, join.left()) && reads(first, join.right()) ? Optional.of(new Pair(second, first, nullSafe, conjunct)) : Optional.empty();
+    return reads(second, join.left()) && reads(first, join.right())
+        ? Optional.of(new Pair(second, first, nullSafe, conjunct))
+        : Optional.empty();
   }
 
   /** Spark's hash and order, and Lockstep's keys, treat both zeros and all NaNs alike anyway. */
   private static Expression unnormalized(Expression key) {
-    return key instanceof KnownFloatingPointNormalized known && known.child() instanceof NormalizeNaNAndZero normalize ? normalize.child() : key;
+    return key instanceof KnownFloatingPointNormalized known
+            && known.child() instanceof NormalizeNaNAndZero normalize
+        ? normalize.child()
+        : key;
   }
 
   private static boolean reads(Expression key, LogicalPlan side) {
@@ -95,10 +107,15 @@ record EquiJoin(Join join, JoinKind kind, List<Pair> pairs, List<Expression> con
 
   private static void requireKeyType(DataType type) throws Decline {
     if (NewerTypes.isCollated(type)) {
-      throw new Decline("its key is a collated string, which does not order as its bytes; join on a UTF8_BINARY column");
+      throw new Decline(
+          "its key is a collated string, which does not order as its bytes; join on a UTF8_BINARY column");
     }
-    if (type instanceof UserDefinedType<?> || Storage.find(type).filter(Storage::canBeKey).isEmpty()) {
-      throw new Decline("its key has the type " + type.catalogString() + ", which is not atomic; join on its fields");
+    if (type instanceof UserDefinedType<?>
+        || Storage.find(type).filter(Storage::canBeKey).isEmpty()) {
+      throw new Decline(
+          "its key has the type "
+              + type.catalogString()
+              + ", which is not atomic; join on its fields");
     }
   }
 
@@ -115,7 +132,11 @@ record EquiJoin(Join join, JoinKind kind, List<Pair> pairs, List<Expression> con
       case "FULL OUTER" -> JoinKind.FULL;
       case "LEFT SEMI" -> JoinKind.SEMI;
       case "LEFT ANTI" -> JoinKind.ANTI;
-      default -> throw new Decline("it is a " + type.sql() + " join, which only Spark runs; write the subquery as a LEFT JOIN or with an aggregate");
+      default ->
+          throw new Decline(
+              "it is a "
+                  + type.sql()
+                  + " join, which only Spark runs; write the subquery as a LEFT JOIN or with an aggregate");
     };
   }
 }

@@ -1,6 +1,5 @@
 package io.lockstep.spark.plan;
 
-import org.apache.spark.sql.catalyst.plans.logical.LocalLimit;
 import io.lockstep.spark.shim.Scala;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,6 +14,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.Generate;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
+import org.apache.spark.sql.catalyst.plans.logical.LocalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.RepartitionByExpression;
@@ -38,23 +38,41 @@ record Hashing(List<List<Expression>> columns, int count) {
   static Optional<Hashing> estimate(LogicalPlan plan) {
     if (plan instanceof LogicalQueryStage stage) {
       return estimate(stage.logicalPlan());
-    } else if (plan instanceof Filter || plan instanceof Generate || plan instanceof LocalLimit || (plan instanceof Sort sort && !sort.global())) {
+    } else if (plan instanceof Filter
+        || plan instanceof Generate
+        || plan instanceof LocalLimit
+        || (plan instanceof Sort sort && !sort.global())) {
       return estimate(plan.children().head());
     } else if (plan instanceof Project project) {
-      return estimate(project.child()).map(hashing -> hashing.withAliases(Scala.list(project.projectList())));
+      return estimate(project.child())
+          .map(hashing -> hashing.withAliases(Scala.list(project.projectList())));
     } else if (plan instanceof Aggregate aggregate) {
-      return clustered(aggregate.child(), Scala.list(aggregate.groupingExpressions())).map(hashing -> hashing.withAliases(Scala.list(aggregate.aggregateExpressions())));
+      return clustered(aggregate.child(), Scala.list(aggregate.groupingExpressions()))
+          .map(hashing -> hashing.withAliases(Scala.list(aggregate.aggregateExpressions())));
     } else if (plan instanceof Window window) {
       return clustered(window.child(), Scala.list(window.partitionSpec()));
     } else if (plan instanceof RepartitionByExpression repartition) {
       return on(Scala.list(repartition.partitionExpressions()), 0);
     } else if (plan instanceof Join join) {
       return ofSparkJoin(join);
-    } else if (plan instanceof InMemoryRelation cached && cached.cachedPlan().outputPartitioning() instanceof HashPartitioning hash) {
-      return named(Scala.<Expression>list(hash.expressions()), column -> cached.cachedPlan().output().indexWhere(column::semanticEquals), cached, hash.numPartitions());
-    } else if (plan instanceof LogicalRelation relation && relation.relation() instanceof HadoopFsRelation files && SQLConf.get().bucketingEnabled()) {
+    } else if (plan instanceof InMemoryRelation cached
+        && cached.cachedPlan().outputPartitioning() instanceof HashPartitioning hash) {
+      return named(
+          Scala.<Expression>list(hash.expressions()),
+          column -> cached.cachedPlan().output().indexWhere(column::semanticEquals),
+          cached,
+          hash.numPartitions());
+    } else if (plan instanceof LogicalRelation relation
+        && relation.relation() instanceof HadoopFsRelation files
+        && SQLConf.get().bucketingEnabled()) {
       return Scala.optional(files.bucketSpec())
-          .flatMap(spec -> named(Scala.<String>list(spec.bucketColumnNames()), name -> plan.output().indexWhere(column -> column.name().equals(name)), plan, spec.numBuckets()));
+          .flatMap(
+              spec ->
+                  named(
+                      Scala.<String>list(spec.bucketColumnNames()),
+                      name -> plan.output().indexWhere(column -> column.name().equals(name)),
+                      plan,
+                      spec.numBuckets()));
     }
     return Optional.empty();
   }
@@ -63,18 +81,26 @@ record Hashing(List<List<Expression>> columns, int count) {
   Optional<List<Integer>> partsOf(List<? extends Expression> key) {
     List<Integer> parts = new ArrayList<>();
     for (List<Expression> equal : columns) {
-      IntStream.range(0, key.size()).filter(part -> equal.stream().anyMatch(key.get(part)::semanticEquals)).findFirst().ifPresent(parts::add);
+      IntStream.range(0, key.size())
+          .filter(part -> equal.stream().anyMatch(key.get(part)::semanticEquals))
+          .findFirst()
+          .ifPresent(parts::add);
     }
     return parts.size() == columns.size() ? Optional.of(parts) : Optional.empty();
   }
 
-  private static <T> Optional<Hashing> named(List<T> names, Function<T, Integer> ordinal, LogicalPlan plan, int count) {
+  private static <T> Optional<Hashing> named(
+      List<T> names, Function<T, Integer> ordinal, LogicalPlan plan, int count) {
     List<Integer> ordinals = names.stream().map(ordinal).toList();
-    return ordinals.contains(-1) ? Optional.empty() : on(ordinals.stream().<Attribute>map(plan.output()::apply).toList(), count);
+    return ordinals.contains(-1)
+        ? Optional.empty()
+        : on(ordinals.stream().<Attribute>map(plan.output()::apply).toList(), count);
   }
 
   private static Optional<Hashing> on(List<? extends Expression> key, int count) {
-    return key.isEmpty() ? Optional.empty() : Optional.of(new Hashing(key.stream().map(List::<Expression>of).toList(), count));
+    return key.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new Hashing(key.stream().map(List::<Expression>of).toList(), count));
   }
 
   private static Optional<Hashing> clustered(LogicalPlan child, List<Expression> key) {
@@ -83,9 +109,12 @@ record Hashing(List<List<Expression>> columns, int count) {
 
   /** Most joins that Spark keeps are broadcasts, which leave the larger side as it was. */
   private static Optional<Hashing> ofSparkJoin(Join join) {
-    boolean leftIsLarger = join.left().stats().sizeInBytes().compare(join.right().stats().sizeInBytes()) >= 0;
+    boolean leftIsLarger =
+        join.left().stats().sizeInBytes().compare(join.right().stats().sizeInBytes()) >= 0;
     LogicalPlan small = leftIsLarger ? join.right() : join.left();
-    return small.stats().sizeInBytes().doubleValue() <= SQLConf.get().autoBroadcastJoinThreshold() ? estimate(leftIsLarger ? join.left() : join.right()) : Optional.empty();
+    return small.stats().sizeInBytes().doubleValue() <= SQLConf.get().autoBroadcastJoinThreshold()
+        ? estimate(leftIsLarger ? join.left() : join.right())
+        : Optional.empty();
   }
 
   private Hashing withAliases(List<NamedExpression> projections) {
@@ -93,7 +122,8 @@ record Hashing(List<List<Expression>> columns, int count) {
     for (List<Expression> equal : columns) {
       List<Expression> more = new ArrayList<>(equal);
       for (NamedExpression projection : projections) {
-        if (projection instanceof Alias alias && equal.stream().anyMatch(alias.child()::semanticEquals)) {
+        if (projection instanceof Alias alias
+            && equal.stream().anyMatch(alias.child()::semanticEquals)) {
           more.add(alias.toAttribute());
         }
       }

@@ -38,7 +38,7 @@ public final class JoinStrategy extends SparkStrategy {
   }
 
   private static boolean endsInJoin(LogicalPlan plan) {
-    return plan instanceof Project || plan instanceof Filter ? endsInJoin(plan.children().head()) : plan instanceof Join;
+    return Tables.belowFiltersAndProjections(plan) instanceof Join;
   }
 
   private Optional<SparkPlan> fuse(LogicalPlan plan) {
@@ -46,16 +46,19 @@ public final class JoinStrategy extends SparkStrategy {
     ChainFinder finder = new ChainFinder(new SparkChoice(planner), aligner);
     NodeBuilder builder = new NodeBuilder(planner, aligner);
     if (plan instanceof Project project) {
-      return Optional.ofNullable(finder.find(project.child())).map(chain -> project(Scala.list(project.projectList()), chain, builder));
+      return Optional.ofNullable(finder.find(project.child()))
+          .map(chain -> project(Scala.list(project.projectList()), chain, builder));
     }
-    return Optional.ofNullable(finder.find(plan)).map(chain -> builder.build(chain, Scala.list(plan.output())).node());
+    return Optional.ofNullable(finder.find(plan))
+        .map(chain -> builder.build(chain, Scala.list(plan.output())).node());
   }
 
   /**
    * The node picks and renames the columns of a projection on top. Any that are computed stay with
    * Spark, which compiles them into the next operator and evaluates only what that asks for.
    */
-  private static SparkPlan project(List<NamedExpression> columns, DraftChain chain, NodeBuilder builder) {
+  private static SparkPlan project(
+      List<NamedExpression> columns, DraftChain chain, NodeBuilder builder) {
     List<NamedExpression> free = new ArrayList<>();
     List<NamedExpression> above = new ArrayList<>();
     Map<ExprId, Attribute> needed = new LinkedHashMap<>();
@@ -65,12 +68,16 @@ public final class JoinStrategy extends SparkStrategy {
         free.add(column);
       }
       above.add(isFree ? column.toAttribute() : column);
-      Scala.<Attribute>list(((Expression) above.get(above.size() - 1)).references().toSeq()).forEach(input -> needed.put(input.exprId(), input));
+      Scala.<Attribute>list(((Expression) above.get(above.size() - 1)).references().toSeq())
+          .forEach(input -> needed.put(input.exprId(), input));
     }
     chain.project(free);
     if (free.size() == columns.size()) {
-      return builder.build(chain, columns.stream().map(NamedExpression::toAttribute).toList()).node();
+      return builder
+          .build(chain, columns.stream().map(NamedExpression::toAttribute).toList())
+          .node();
     }
-    return new ProjectExec(Scala.seq(above), builder.build(chain, List.copyOf(needed.values())).node());
+    return new ProjectExec(
+        Scala.seq(above), builder.build(chain, List.copyOf(needed.values())).node());
   }
 }

@@ -40,8 +40,11 @@ final class KeyAliases {
 
   Optional<Alias> find(Expression expression) {
     // Computed from padding, most expressions might not be NULL.
-    boolean nullIfPadded = expression instanceof Attribute || (expression instanceof Cast cast && cast.child() instanceof Attribute);
-    return Optional.ofNullable(aliases.get(expression.canonicalized())).filter(alias -> nullIfPadded || covers(alias.steps()));
+    boolean nullIfPadded =
+        expression instanceof Attribute
+            || (expression instanceof Cast cast && cast.child() instanceof Attribute);
+    return Optional.ofNullable(aliases.get(expression.canonicalized()))
+        .filter(alias -> nullIfPadded || covers(alias.steps()));
   }
 
   /** Whether every row of the chain so far has a row from one of the steps. */
@@ -61,7 +64,8 @@ final class KeyAliases {
   }
 
   void renumber(List<Integer> order) {
-    aliases.replaceAll((expression, alias) -> new Alias(order.indexOf(alias.part()), alias.steps(), alias.slot()));
+    aliases.replaceAll(
+        (expression, alias) -> new Alias(order.indexOf(alias.part()), alias.steps(), alias.slot()));
   }
 
   private static boolean contains(BitSet all, BitSet some) {

@@ -19,9 +19,11 @@ import org.jspecify.annotations.Nullable;
 record LaneReasons(DraftLane lane, Alignment alignment) {
   JoinText.Lane text() {
     // Once its shuffle has run, a lane is a stage over the plan that it was.
-    LogicalPlan plan = lane.plan instanceof LogicalQueryStage stage ? stage.logicalPlan() : lane.plan;
+    LogicalPlan plan =
+        lane.plan instanceof LogicalQueryStage stage ? stage.logicalPlan() : lane.plan;
     BucketedTable table = BucketedTable.under(plan).orElse(null);
-    return new JoinText.Lane(Tables.describe(plan), whyShuffled(plan, table), whySorted(plan, table));
+    return new JoinText.Lane(
+        Tables.describe(plan), whyShuffled(plan, table), whySorted(plan, table));
   }
 
   private String whyShuffled(LogicalPlan plan, @Nullable BucketedTable table) {
@@ -31,33 +33,68 @@ record LaneReasons(DraftLane lane, Alignment alignment) {
     for (int part : alignment.hashedParts()) {
       Expression key = lane.key().get(part);
       if (key instanceof Cast cast && cast.child() instanceof Attribute column) {
-        return "its key " + column.name() + " is " + column.dataType().sql() + " but is compared as " + cast.dataType().sql() + ", which hashes differently; store it as " + cast.dataType().sql();
+        return "its key "
+            + column.name()
+            + " is "
+            + column.dataType().sql()
+            + " but is compared as "
+            + cast.dataType().sql()
+            + ", which hashes differently; store it as "
+            + cast.dataType().sql();
       }
       if (!(key instanceof Attribute) || (table != null && table.nameOf(key).isEmpty())) {
-        return "its key " + name(key) + " is computed; store that value in a column, and " + remedy();
+        return "its key "
+            + name(key)
+            + " is computed; store that value in a column, and "
+            + remedy();
       }
     }
     if (table == null) {
-      return (isTable(plan) ? "it is not bucketed; " : "it is computed, and not partitioned as the other lanes are; save it, and ") + remedy();
+      return (isTable(plan)
+              ? "it is not bucketed; "
+              : "it is computed, and not partitioned as the other lanes are; save it, and ")
+          + remedy();
     }
-    String stored = "it has " + table.spec().numBuckets() + " buckets on " + Scala.list(table.spec().bucketColumnNames());
+    String stored =
+        "it has "
+            + table.spec().numBuckets()
+            + " buckets on "
+            + Scala.list(table.spec().bucketColumnNames());
     return stored + ", which do not line up with the join; " + remedy();
   }
 
   private String whySorted(LogicalPlan plan, @Nullable BucketedTable table) {
     if (table == null) {
-      return (isTable(plan) ? "it has no known order; " : "it is computed, in no known order; save it, and ") + remedy();
+      return (isTable(plan)
+              ? "it has no known order; "
+              : "it is computed, in no known order; save it, and ")
+          + remedy();
     }
-    return table.whySparkScans().orElse("its files are not sorted by " + names(alignment.sortedParts().subList(0, 1)) + "; " + remedy());
+    return table
+        .whySparkScans()
+        .orElse(
+            "its files are not sorted by "
+                + names(alignment.sortedParts().subList(0, 1))
+                + "; "
+                + remedy());
   }
 
   private String remedy() {
     String count = alignment.tasks() > 0 ? String.valueOf(alignment.tasks()) : "n";
-    return "write it with bucketBy(" + count + ", " + names(alignment.hashedParts()) + ").sortBy(" + names(alignment.sortedParts()) + ")";
+    return "write it with bucketBy("
+        + count
+        + ", "
+        + names(alignment.hashedParts())
+        + ").sortBy("
+        + names(alignment.sortedParts())
+        + ")";
   }
 
   private String names(List<Integer> parts) {
-    return parts.stream().map(lane.key()::get).map(LaneReasons::name).collect(Collectors.joining(", "));
+    return parts.stream()
+        .map(lane.key()::get)
+        .map(LaneReasons::name)
+        .collect(Collectors.joining(", "));
   }
 
   private static String name(Expression key) {
@@ -65,6 +102,6 @@ record LaneReasons(DraftLane lane, Alignment alignment) {
   }
 
   private static boolean isTable(LogicalPlan plan) {
-    return plan instanceof Project || plan instanceof Filter ? isTable(plan.children().head()) : plan instanceof LogicalRelation;
+    return Tables.belowFiltersAndProjections(plan) instanceof LogicalRelation;
   }
 }

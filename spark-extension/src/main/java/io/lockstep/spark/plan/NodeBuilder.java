@@ -28,16 +28,31 @@ record NodeBuilder(SparkPlanner planner, Aligner aligner) {
       placements.add(Placement.of(draft.lanes.get(i), lanes.get(i).hashing()));
     }
     Alignment alignment = aligner.align(placements, draft.nullSafe.size());
-    Limits limits = Limits.forLanes(lanes.size(), Setting.BATCH_ROWS.get(planner.conf()), Setting.SPILL_THRESHOLD.get(planner.conf()));
+    Limits limits =
+        Limits.forLanes(
+            lanes.size(),
+            Setting.BATCH_ROWS.get(planner.conf()),
+            Setting.SPILL_THRESHOLD.get(planner.conf()));
     List<SparkPlan> children = new ArrayList<>();
     for (int i = 0; i < lanes.size(); i++) {
       Placement placement = placements.get(i);
       SparkPlan child = lanes.get(i).node();
-      children.add(placement.scanned() && alignment.takesAsItLies(placement) ? ScanPlanner.replace(child, draft.lanes.get(i), alignment, alignment.readsInOrder(placement), limits) : child);
+      children.add(
+          placement.scanned() && alignment.takesAsItLies(placement)
+              ? ScanPlanner.replace(
+                  child, draft.lanes.get(i), alignment, alignment.readsInOrder(placement), limits)
+              : child);
     }
-    List<JoinText.Lane> reasons = draft.lanes.stream().map(lane -> new LaneReasons(lane, alignment).text()).toList();
+    List<JoinText.Lane> reasons =
+        draft.lanes.stream().map(lane -> new LaneReasons(lane, alignment).text()).toList();
     draft.renumber(alignment.sortedParts());
-    return node(draft, output, children, alignment, limits, new JoinText(draft.lanes.get(0).key().toString(), draft.stepTexts(), reasons));
+    return node(
+        draft,
+        output,
+        children,
+        alignment,
+        limits,
+        new JoinText(draft.lanes.get(0).key().toString(), draft.stepTexts(), reasons));
   }
 
   private Built plan(DraftLane lane) {
@@ -51,18 +66,34 @@ record NodeBuilder(SparkPlanner planner, Aligner aligner) {
   }
 
   /** The draft's parts are in sort order by now. */
-  private static Built node(DraftChain draft, List<Attribute> output, List<SparkPlan> children, Alignment alignment, Limits limits, JoinText text) {
+  private static Built node(
+      DraftChain draft,
+      List<Attribute> output,
+      List<SparkPlan> children,
+      Alignment alignment,
+      Limits limits,
+      JoinText text) {
     ChainWriter writer = new ChainWriter();
     Chain chain = writer.write(draft, output.stream().map(draft::slotOf).toList());
-    List<Integer> hashedParts = alignment.hashedParts().stream().map(alignment.sortedParts()::indexOf).toList();
-    List<List<Integer>> outputKeys = Stream.<List<Integer>>generate(ArrayList::new).limit(draft.nullSafe.size()).toList();
+    List<Integer> hashedParts =
+        alignment.hashedParts().stream().map(alignment.sortedParts()::indexOf).toList();
+    List<List<Integer>> outputKeys =
+        Stream.<List<Integer>>generate(ArrayList::new).limit(draft.nullSafe.size()).toList();
     for (int ordinal = 0; ordinal < output.size(); ordinal++) {
       int column = ordinal;
       draft.totalPart(output.get(column)).ifPresent(part -> outputKeys.get(part).add(column));
     }
     List<Integer> unpadded = draft.unpaddedLanes().stream().map(draft.lanes::indexOf).toList();
-    JoinLayout layout = new JoinLayout(writer.childKeys, hashedParts, alignment.tasks(), outputKeys, unpadded, limits);
-    List<List<Expression>> hashed = hashedParts.stream().map(part -> outputKeys.get(part).stream().<Expression>map(output::get).toList()).toList();
-    return new Built(new LockstepMergeJoin(chain, layout, Scala.seq(output), Scala.seq(writer.pool), Scala.seq(children), text), Optional.of(new Hashing(hashed, alignment.tasks())));
+    JoinLayout layout =
+        new JoinLayout(
+            writer.childKeys, hashedParts, alignment.tasks(), outputKeys, unpadded, limits);
+    List<List<Expression>> hashed =
+        hashedParts.stream()
+            .map(part -> outputKeys.get(part).stream().<Expression>map(output::get).toList())
+            .toList();
+    return new Built(
+        new LockstepMergeJoin(
+            chain, layout, Scala.seq(output), Scala.seq(writer.pool), Scala.seq(children), text),
+        Optional.of(new Hashing(hashed, alignment.tasks())));
   }
 }

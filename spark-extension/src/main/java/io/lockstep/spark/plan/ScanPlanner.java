@@ -19,7 +19,8 @@ final class ScanPlanner {
   private ScanPlanner() {}
 
   /** Returns Spark's plan itself unless it is a file scan under one filter and one projection. */
-  static SparkPlan replace(SparkPlan spark, DraftLane lane, Alignment alignment, boolean sorted, Limits limits) {
+  static SparkPlan replace(
+      SparkPlan spark, DraftLane lane, Alignment alignment, boolean sorted, Limits limits) {
     SparkPlan filtered = spark instanceof ProjectExec project ? project.child() : spark;
     SparkPlan leaf = filtered instanceof FilterExec filter ? filter.child() : filtered;
     if (!(leaf instanceof FileSourceScanExec scan)) {
@@ -28,15 +29,32 @@ final class ScanPlanner {
     List<Attribute> stored = Scala.list(scan.output());
     List<Attribute> output = Scala.list(spark.output());
     List<Expression> projections =
-        Scala.<NamedExpression>list(spark instanceof ProjectExec project ? project.projectList() : spark.output()).stream()
+        Scala.<NamedExpression>list(
+                spark instanceof ProjectExec project ? project.projectList() : spark.output())
+            .stream()
             .map(column -> column instanceof Alias alias ? alias.child() : (Expression) column)
             .toList();
-    List<Expression> filters = filtered instanceof FilterExec filter ? Expressions.conjuncts(filter.condition()) : List.of();
+    List<Expression> filters =
+        filtered instanceof FilterExec filter
+            ? Expressions.conjuncts(filter.condition())
+            : List.of();
     List<Expression> key = Expressions.bind(lane.key(), output);
     LockstepScan.Layout layout =
-        new LockstepScan.Layout(alignment.hashedParts().stream().map(key::get).toList(), alignment.tasks(), alignment.sortedParts().stream().map(key::get).toList(), sorted, limits);
+        new LockstepScan.Layout(
+            alignment.hashedParts().stream().map(key::get).toList(),
+            alignment.tasks(),
+            alignment.sortedParts().stream().map(key::get).toList(),
+            sorted,
+            limits);
     SparkPlan node =
-        new LockstepScan(layout, spark.output(), Scala.seq(Expressions.bind(projections, stored)), Scala.seq(Expressions.bind(filters, stored)), scan.partitionFilters(), scan.dataFilters(), new LockstepScan.Listing(scan));
+        new LockstepScan(
+            layout,
+            spark.output(),
+            Scala.seq(Expressions.bind(projections, stored)),
+            Scala.seq(Expressions.bind(filters, stored)),
+            scan.partitionFilters(),
+            scan.dataFilters(),
+            new LockstepScan.Listing(scan));
     node.setLogicalLink(lane.plan);
     return node;
   }

@@ -27,7 +27,8 @@ import scala.Option;
 
 /** The joins for which Spark has a plan that a merge must not replace. */
 record SparkChoice(SparkPlanner planner) {
-  private static final Set<String> HINTS_FOR_OTHER_JOINS = Set.of("broadcast", "shuffle_hash", "shuffle_replicate_nl");
+  private static final Set<String> HINTS_FOR_OTHER_JOINS =
+      Set.of("broadcast", "shuffle_hash", "shuffle_replicate_nl");
 
   /**
    * Declines what is Spark's whatever the inputs are.
@@ -37,11 +38,13 @@ record SparkChoice(SparkPlanner planner) {
   Optional<Decline> check(EquiJoin equi) throws Decline {
     Join join = equi.join();
     if (join.isStreaming()) {
-      throw new Decline("it is a streaming join; only batch joins are taken, such as those inside foreachBatch");
+      throw new Decline(
+          "it is a streaming join; only batch joins are taken, such as those inside foreachBatch");
     }
     checkHint(join.hint().leftHint());
     checkHint(join.hint().rightHint());
-    if (stageOf(join.left()).orElse(null) instanceof BroadcastQueryStageExec || stageOf(join.right()).orElse(null) instanceof BroadcastQueryStageExec) {
+    if (stageOf(join.left()).orElse(null) instanceof BroadcastQueryStageExec
+        || stageOf(join.right()).orElse(null) instanceof BroadcastQueryStageExec) {
       throw broadcast();
     }
     checkSkew(equi);
@@ -52,26 +55,39 @@ record SparkChoice(SparkPlanner planner) {
     return Optional.of(
         chosen instanceof BroadcastHashJoinExec
             ? broadcast()
-            : new Decline("Spark's settings choose a hash join, and the sides are not co-sorted; bucket and sort both by the key"));
+            : new Decline(
+                "Spark's settings choose a hash join, and the sides are not co-sorted; bucket and sort both by the key"));
   }
 
   static void checkLane(LogicalPlan lane) throws Decline {
     for (Attribute column : Scala.<Attribute>list(lane.output())) {
       if (!Columns.canHold(column.dataType())) {
-        throw new Decline("the column " + column.name() + " is a JVM object, which has no columnar form; join DataFrames, not objects");
+        throw new Decline(
+            "the column "
+                + column.name()
+                + " is a JVM object, which has no columnar form; join DataFrames, not objects");
       }
     }
-    if (lane.exists(node -> node instanceof DataSourceV2ScanRelation scan && scan.keyGroupedPartitioning().isDefined())) {
-      throw new Decline("a source reports storage partitions, which only Spark's own join keeps; set spark.sql.sources.v2.bucketing.enabled=false to shuffle instead");
+    if (lane.exists(
+        node ->
+            node instanceof DataSourceV2ScanRelation scan
+                && scan.keyGroupedPartitioning().isDefined())) {
+      throw new Decline(
+          "a source reports storage partitions, which only Spark's own join keeps; set spark.sql.sources.v2.bucketing.enabled=false to shuffle instead");
     }
   }
 
   private static Decline broadcast() {
-    return new Decline("Spark broadcasts one side, which beats a shuffle; bucket and sort both by the key, or hint MERGE");
+    return new Decline(
+        "Spark broadcasts one side, which beats a shuffle; bucket and sort both by the key, or hint MERGE");
   }
 
   private static void checkHint(Option<HintInfo> hint) throws Decline {
-    Optional<String> name = Scala.optional(hint).flatMap(info -> Scala.optional(info.strategy())).map(strategy -> strategy.displayName()).filter(HINTS_FOR_OTHER_JOINS::contains);
+    Optional<String> name =
+        Scala.optional(hint)
+            .flatMap(info -> Scala.optional(info.strategy()))
+            .map(strategy -> strategy.displayName())
+            .filter(HINTS_FOR_OTHER_JOINS::contains);
     if (name.isPresent()) {
       throw new Decline("it has a " + name.get() + " hint; remove the hint");
     }
@@ -81,29 +97,36 @@ record SparkChoice(SparkPlanner planner) {
   private void checkSkew(EquiJoin equi) throws Decline {
     JoinKind kind = equi.kind();
     List<LogicalPlan> sides = List.of(equi.join().left(), equi.join().right());
-    if (!(Boolean) planner.conf().getConf(SQLConf.SKEW_JOIN_ENABLED()) || !sides.stream().allMatch(side -> partitionSizes(side).isPresent())) {
+    if (!(Boolean) planner.conf().getConf(SQLConf.SKEW_JOIN_ENABLED())
+        || !sides.stream().allMatch(side -> partitionSizes(side).isPresent())) {
       return;
     }
     boolean splitsLeft = !kind.keepsUnmatchedRight() && kind != JoinKind.EXISTENCE;
     boolean splitsRight = kind == JoinKind.INNER || kind == JoinKind.RIGHT;
     if ((splitsLeft && isSkewed(sides.get(0))) || (splitsRight && isSkewed(sides.get(1)))) {
-      throw new Decline("a shuffled side is skewed, and Spark splits such partitions only under its own join; filter or salt the hot keys");
+      throw new Decline(
+          "a shuffled side is skewed, and Spark splits such partitions only under its own join; filter or salt the hot keys");
     }
   }
 
   private static boolean isSkewed(LogicalPlan side) {
     long[] sizes = partitionSizes(side).orElseThrow();
-    long threshold = new OptimizeSkewedJoin(new EnsureRequirements(true, Option.empty())).getSkewThreshold(Utils.median(sizes, false));
+    long threshold =
+        new OptimizeSkewedJoin(new EnsureRequirements(true, Option.empty()))
+            .getSkewThreshold(Utils.median(sizes, false));
     return Arrays.stream(sizes).anyMatch(size -> size > threshold);
   }
 
   private static Optional<long[]> partitionSizes(LogicalPlan side) {
-    return stageOf(side).orElse(null) instanceof ShuffleQueryStageExec stage && stage.isMaterialized()
+    return stageOf(side).orElse(null) instanceof ShuffleQueryStageExec stage
+            && stage.isMaterialized()
         ? Scala.optional(stage.mapStats()).map(statistics -> statistics.bytesByPartitionId())
         : Optional.empty();
   }
 
   private static Optional<SparkPlan> stageOf(LogicalPlan side) {
-    return side instanceof LogicalQueryStage stage ? Optional.of(stage.physicalPlan()) : Optional.empty();
+    return side instanceof LogicalQueryStage stage
+        ? Optional.of(stage.physicalPlan())
+        : Optional.empty();
   }
 }

@@ -1,11 +1,13 @@
 package io.lockstep.spark.plan;
 
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
 import io.lockstep.spark.shim.Scala;
 import java.util.List;
 import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.analysis.NamedRelation;
 import org.apache.spark.sql.catalyst.catalog.HiveTableRelation;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.adaptive.LogicalQueryStage;
 import org.apache.spark.sql.execution.columnar.InMemoryRelation;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
@@ -29,14 +31,28 @@ public final class Tables {
     return leaves(plan).mapToDouble(leaf -> leaf.stats().sizeInBytes().doubleValue()).sum();
   }
 
+  static LogicalPlan belowFiltersAndProjections(LogicalPlan plan) {
+    while (plan instanceof Project || plan instanceof Filter) {
+      plan = plan.children().head();
+    }
+    return plan;
+  }
+
   private static Stream<LogicalPlan> leaves(LogicalPlan plan) {
-    return Scala.<LogicalPlan>list(plan.collectLeaves()).stream().flatMap(leaf -> leaf instanceof LogicalQueryStage stage ? leaves(stage.logicalPlan()) : Stream.of(leaf));
+    return Scala.<LogicalPlan>list(plan.collectLeaves()).stream()
+        .flatMap(
+            leaf ->
+                leaf instanceof LogicalQueryStage stage
+                    ? leaves(stage.logicalPlan())
+                    : Stream.of(leaf));
   }
 
   private static String name(LogicalPlan leaf) {
     if (leaf instanceof LogicalRelation relation && relation.catalogTable().isDefined()) {
       return relation.catalogTable().get().identifier().table();
-    } else if (leaf instanceof LogicalRelation relation && relation.relation() instanceof HadoopFsRelation files && files.location().rootPaths().nonEmpty()) {
+    } else if (leaf instanceof LogicalRelation relation
+        && relation.relation() instanceof HadoopFsRelation files
+        && files.location().rootPaths().nonEmpty()) {
       return files.location().rootPaths().head().getName();
     } else if (leaf instanceof HiveTableRelation hive) {
       return hive.tableMeta().identifier().table();

@@ -1,4 +1,7 @@
-/** Finds chains of joins on one key, checks how their lanes are laid out, and fuses or declines them. */
+/**
+ * Finds chains of joins on one key, checks how their lanes are laid out, and fuses or declines
+ * them.
+ */
 @NullMarked
 package io.lockstep.spark.plan;
 

@@ -25,7 +25,8 @@ public final class BatchFilter {
   private final Workspace workspace;
   private int[] rows = new int[0];
 
-  public BatchFilter(List<Expression> conjuncts, List<DataType> types, int partition, Workspace workspace) {
+  public BatchFilter(
+      List<Expression> conjuncts, List<DataType> types, int partition, Workspace workspace) {
     List<Integer> checked = new ArrayList<>();
     List<Expression> others = new ArrayList<>();
     for (Expression conjunct : conjuncts) {

@@ -17,14 +17,23 @@ public abstract class Evaluator {
   private final int[] inputs;
   private final ColumnsRow row;
 
-  /** Expressions get nested values as Spark's joins give them: its columnar ones lack some types. */
+  /**
+   * Expressions get nested values as Spark's joins give them: its columnar ones lack some types.
+   */
   private final @Nullable UnsafeProjection nestedToUnsafe;
 
   Evaluator(List<Expression> bound) {
     List<Expression> used = new ArrayList<>();
     expressions =
         bound.stream()
-            .map(expression -> Expressions.replace(expression, BoundReference.class, input -> Expressions.reference(Expressions.indexOrAdd(used, input), input.dataType())))
+            .map(
+                expression ->
+                    Expressions.replace(
+                        expression,
+                        BoundReference.class,
+                        input ->
+                            Expressions.reference(
+                                Expressions.indexOrAdd(used, input), input.dataType())))
             .toList();
     inputs = used.stream().mapToInt(input -> ((BoundReference) input).ordinal()).toArray();
     row = new ColumnsRow(inputs.length);

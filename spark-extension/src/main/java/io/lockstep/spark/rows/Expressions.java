@@ -21,7 +21,8 @@ public final class Expressions {
   private Expressions() {}
 
   /** Replaces each node of a class, without looking inside it. */
-  public static <T> Expression replace(Expression expression, Class<T> kind, Function<T, Expression> replacement) {
+  public static <T> Expression replace(
+      Expression expression, Class<T> kind, Function<T, Expression> replacement) {
     return kind.isInstance(expression)
         ? replacement.apply(kind.cast(expression))
         : expression.mapChildren(child -> replace(child, kind, replacement));
@@ -29,16 +30,26 @@ public final class Expressions {
 
   /** Replaces attributes by references to numbered columns, any of which may be NULL. */
   public static Expression bind(Expression expression, ToIntFunction<Attribute> ordinal) {
-    return replace(expression, Attribute.class, attribute -> reference(ordinal.applyAsInt(attribute), attribute.dataType()));
+    return replace(
+        expression,
+        Attribute.class,
+        attribute -> reference(ordinal.applyAsInt(attribute), attribute.dataType()));
   }
 
-  public static List<Expression> bind(List<? extends Expression> expressions, List<Attribute> input) {
+  public static List<Expression> bind(
+      List<? extends Expression> expressions, List<Attribute> input) {
     Map<ExprId, Integer> ordinals = new HashMap<>();
     for (int ordinal = 0; ordinal < input.size(); ordinal++) {
       ordinals.putIfAbsent(input.get(ordinal).exprId(), ordinal);
     }
     return expressions.stream()
-        .map(expression -> bind(expression, attribute -> Objects.requireNonNull(ordinals.get(attribute.exprId()), attribute::toString)))
+        .map(
+            expression ->
+                bind(
+                    expression,
+                    attribute ->
+                        Objects.requireNonNull(
+                            ordinals.get(attribute.exprId()), attribute::toString)))
         .toList();
   }
 

@@ -25,7 +25,12 @@ public final class ProjectedSource implements BatchSource {
   private final @Nullable RowProjection projection;
   private int row;
 
-  private ProjectedSource(BatchSource source, List<DataType> types, List<Expression> bound, int partition, Limits limits) {
+  private ProjectedSource(
+      BatchSource source,
+      List<DataType> types,
+      List<Expression> bound,
+      int partition,
+      Limits limits) {
     this.source = source;
     this.limits = limits;
     this.input = new Batch(types);
@@ -42,7 +47,12 @@ public final class ProjectedSource implements BatchSource {
   }
 
   /** The source itself if the expressions are just its columns. */
-  public static BatchSource of(BatchSource source, List<DataType> types, List<Expression> bound, int partition, Limits limits) {
+  public static BatchSource of(
+      BatchSource source,
+      List<DataType> types,
+      List<Expression> bound,
+      int partition,
+      Limits limits) {
     boolean same = bound.size() == types.size();
     for (int i = 0; same && i < bound.size(); i++) {
       same = bound.get(i) instanceof BoundReference column && column.ordinal() == i;

@@ -30,8 +30,8 @@ public final class RowPredicate extends Evaluator {
   }
 
   /**
-   * A shared subexpression would be evaluated first, ahead of the {@code OR} that guards it. Spark's
-   * filters and joins do not do that, so they do not raise its errors.
+   * A shared subexpression would be evaluated first, ahead of the {@code OR} that guards it.
+   * Spark's filters and joins do not do that, so they do not raise its errors.
    */
   private static BasePredicate compile(Expression conjunct) {
     try {

@@ -31,7 +31,10 @@ public final class RowSource implements BatchSource {
       for (int ordinal = 0; ordinal < width; ordinal++) {
         columns[ordinal].append(row, ordinal);
       }
-      bytes += row instanceof UnsafeRow unsafe ? unsafe.getSizeInBytes() : into.bytesFrom(into.size() - 1, width);
+      bytes +=
+          row instanceof UnsafeRow unsafe
+              ? unsafe.getSizeInBytes()
+              : into.bytesFrom(into.size() - 1, width);
       count++;
     }
     return count > 0;

@@ -1,4 +1,7 @@
-/** The edge between batches and Spark's rows: reading rows in, and evaluating Spark's expressions on batches. */
+/**
+ * The edge between batches and Spark's rows: reading rows in, and evaluating Spark's expressions on
+ * batches.
+ */
 @NullMarked
 package io.lockstep.spark.rows;
 

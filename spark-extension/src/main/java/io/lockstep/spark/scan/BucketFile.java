@@ -76,17 +76,20 @@ final class BucketFile implements BatchSource {
   }
 
   private BatchSource open() throws IOException {
-    try (ParquetFile parquet = files.openFooter(file)) {
-      Optional<DecodedFile> decoded = parquet.decode(List.of(files.stored().fields()), keyOrdinal, files.partitionValues(file), workspace);
-      BatchSource stored = decoded.isPresent() ? decoded.get() : files.openWithSpark(file, workspace);
+    try (ParquetFile parquet = files.openFooter(file, workspace)) {
+      Optional<DecodedFile> decoded =
+          parquet.decode(
+              List.of(files.stored().fields()), keyOrdinal, files.partitionValues(file));
+      BatchSource stored =
+          decoded.isPresent() ? decoded.get() : files.openWithSpark(file, workspace);
       source = stored;
       checked = decoded.filter(DecodedFile::hasAscendingPages).orElse(null);
       return keyOrdinal < 0 || checked != null || keysAscend(parquet) ? stored : sorted(stored);
     }
   }
 
-  private boolean keysAscend(ParquetFile parquet) throws IOException {
-    Optional<DecodedFile> column = parquet.decodeWhole(keyField(), workspace);
+  private boolean keysAscend(ParquetFile parquet) {
+    Optional<DecodedFile> column = parquet.decodeWhole(keyField());
     if (column.isEmpty()) {
       return false;
     }
@@ -110,7 +113,10 @@ final class BucketFile implements BatchSource {
       appendKey(lastKey, into, first);
       if (lastKey.keys().compare(0, lastKey.keys(), 1) > 0) {
         throw new IllegalStateException(
-            "The file " + file.urlEncodedPath() + " is not sorted by " + keyField().name()
+            "The file "
+                + file.urlEncodedPath()
+                + " is not sorted by "
+                + keyField().name()
                 + ", although its page index says so. Rewrite the table, or set spark.lockstep.enabled=false.");
       }
     }
@@ -131,7 +137,8 @@ final class BucketFile implements BatchSource {
   }
 
   private BatchSource sorted(BatchSource stored) {
-    return new SortedSource(new Order(files.types(), List.of(new KeyColumn(keyOrdinal)), workspace), stored);
+    return new SortedSource(
+        new Order(files.types(), List.of(new KeyColumn(keyOrdinal)), workspace), stored);
   }
 
   @Override

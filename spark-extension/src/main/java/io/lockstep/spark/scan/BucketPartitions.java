@@ -1,7 +1,7 @@
 package io.lockstep.spark.scan;
 
-import io.lockstep.spark.shim.Scala;
 import io.lockstep.spark.shim.Errors;
+import io.lockstep.spark.shim.Scala;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -11,7 +11,9 @@ import org.apache.spark.sql.execution.datasources.BucketingUtils;
 import org.apache.spark.sql.execution.datasources.FilePartition;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 
-/** Deals a scan's files out to a number of tasks that divides its bucket count, or is a multiple. */
+/**
+ * Deals a scan's files out to a number of tasks that divides its bucket count, or is a multiple.
+ */
 public final class BucketPartitions {
   private BucketPartitions() {}
 
@@ -19,17 +21,25 @@ public final class BucketPartitions {
   public static FilePartition[] of(FileSourceScanExec scan, int tasks) {
     int buckets = scan.relation().bucketSpec().get().numBuckets();
     int groups = Math.min(tasks, buckets);
-    List<List<PartitionedFile>> files = Stream.<List<PartitionedFile>>generate(ArrayList::new).limit(groups).toList();
+    List<List<PartitionedFile>> files =
+        Stream.<List<PartitionedFile>>generate(ArrayList::new).limit(groups).toList();
     for (PartitionedFile file : scan.dynamicallySelectedPartitions().toPartitionArray()) {
       int bucket = bucketOf(file);
-      if (bucket < buckets && (scan.optionalBucketSet().isEmpty() || scan.optionalBucketSet().get().get(bucket))) {
+      if (bucket < buckets
+          && (scan.optionalBucketSet().isEmpty() || scan.optionalBucketSet().get().get(bucket))) {
         files.get(bucket % groups).add(file);
       }
     }
-    return IntStream.range(0, tasks).mapToObj(task -> new FilePartition(task, files.get(task % groups).toArray(PartitionedFile[]::new))).toArray(FilePartition[]::new);
+    return IntStream.range(0, tasks)
+        .mapToObj(
+            task ->
+                new FilePartition(task, files.get(task % groups).toArray(PartitionedFile[]::new)))
+        .toArray(FilePartition[]::new);
   }
 
   private static int bucketOf(PartitionedFile file) {
-    return (Integer) Scala.optional(BucketingUtils.getBucketId(file.toPath().getName())).orElseThrow(() -> Errors.notABucketFile(file));
+    return (Integer)
+        Scala.optional(BucketingUtils.getBucketId(file.toPath().getName()))
+            .orElseThrow(() -> Errors.notABucketFile(file));
   }
 }

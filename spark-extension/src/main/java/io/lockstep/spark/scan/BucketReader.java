@@ -29,16 +29,27 @@ import org.apache.spark.sql.types.DataType;
  * @param key what the output is ordered by
  * @param sortedOrdinal the column that the files claim to be sorted by, if it leads the key, or -1
  */
-public record BucketReader(ScanFiles files, List<Expression> filters, List<Expression> projections, List<Expression> key, int sortedOrdinal)
+public record BucketReader(
+    ScanFiles files,
+    List<Expression> filters,
+    List<Expression> projections,
+    List<Expression> key,
+    int sortedOrdinal)
     implements Serializable {
 
   public BatchSource open(List<PartitionedFile> bucket, int partition, Workspace workspace) {
     List<DataType> types = files.types();
     BatchFilter filter = new BatchFilter(filters, types, partition, workspace);
     List<Supplier<BatchSource>> inputs =
-        bucket.stream().<Supplier<BatchSource>>map(file -> () -> filter.apply(new BucketFile(files, file, sortedOrdinal, workspace))).toList();
+        bucket.stream()
+            .<Supplier<BatchSource>>map(
+                file -> () -> filter.apply(new BucketFile(files, file, sortedOrdinal, workspace)))
+            .toList();
     BatchSource rows =
-        sortedOrdinal < 0 ? new Concatenated(inputs) : new MergedSource(new Order(types, List.of(new KeyColumn(sortedOrdinal)), workspace), inputs);
+        sortedOrdinal < 0
+            ? new Concatenated(inputs)
+            : new MergedSource(
+                new Order(types, List.of(new KeyColumn(sortedOrdinal)), workspace), inputs);
     if (sortedOrdinal >= 0 && key.size() == 1) {
       return ProjectedSource.of(rows, types, projections, partition, workspace.limits());
     }
@@ -47,11 +58,16 @@ public record BucketReader(ScanFiles files, List<Expression> filters, List<Expre
 
   private BatchSource sortByWholeKey(BatchSource rows, int partition, Workspace workspace) {
     List<Expression> columns = new ArrayList<>(projections);
-    List<KeyColumn> keyColumns = key.stream().map(part -> new KeyColumn(Expressions.indexOrAdd(columns, part))).toList();
+    List<KeyColumn> keyColumns =
+        key.stream().map(part -> new KeyColumn(Expressions.indexOrAdd(columns, part))).toList();
     List<DataType> types = Expressions.types(columns);
     Order order = new Order(types, keyColumns, workspace);
-    BatchSource projected = ProjectedSource.of(rows, files.types(), columns, partition, workspace.limits());
-    BatchSource sorted = sortedOrdinal < 0 ? new SortedSource(order, projected) : new RunSortedSource(order, projected);
+    BatchSource projected =
+        ProjectedSource.of(rows, files.types(), columns, partition, workspace.limits());
+    BatchSource sorted =
+        sortedOrdinal < 0
+            ? new SortedSource(order, projected)
+            : new RunSortedSource(order, projected);
     List<Expression> output = Expressions.references(types.subList(0, projections.size()));
     return ProjectedSource.of(sorted, types, output, partition, workspace.limits());
   }

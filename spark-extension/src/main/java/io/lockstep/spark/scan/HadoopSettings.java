@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends Hadoop's settings to the executors cheaply, since a chain has a scan for each lane. */
 final class HadoopSettings {
-  private record Sent(WeakReference<SparkContext> context, Properties values, WeakReference<Broadcast<SerializableConfiguration>> broadcast) {}
+  private record Sent(
+      WeakReference<SparkContext> context,
+      Properties values,
+      WeakReference<Broadcast<SerializableConfiguration>> broadcast) {}
 
   /** Forgets where each of its thousand values came from, which Hadoop would gzip one by one. */
   private static final class Flat extends Configuration {
@@ -39,9 +42,12 @@ final class HadoopSettings {
     Flat copy = new Flat(conf);
     Sent sent = last;
     Broadcast<SerializableConfiguration> broadcast =
-        sent != null && sent.context().get() == context && sent.values().equals(copy.values()) ? sent.broadcast().get() : null;
+        sent != null && sent.context().get() == context && sent.values().equals(copy.values())
+            ? sent.broadcast().get()
+            : null;
     if (broadcast == null) {
-      broadcast = JavaSparkContext.fromSparkContext(context).broadcast(new SerializableConfiguration(copy));
+      broadcast =
+          JavaSparkContext.fromSparkContext(context).broadcast(new SerializableConfiguration(copy));
       last = new Sent(new WeakReference<>(context), copy.values(), new WeakReference<>(broadcast));
     }
     return broadcast;

@@ -35,7 +35,9 @@ import org.apache.spark.util.SerializableConfiguration;
 import scala.Function1;
 import scala.collection.Iterator;
 
-/** What a task needs to open the files of a scan, with Lockstep's decoder or with Spark's reader. */
+/**
+ * What a task needs to open the files of a scan, with Lockstep's decoder or with Spark's reader.
+ */
 public record ScanFiles(
     StructType stored,
     StructType partitions,
@@ -50,31 +52,50 @@ public record ScanFiles(
   public static ScanFiles of(FileSourceScanExec scan) {
     HadoopFsRelation relation = scan.relation();
     SQLConf conf = relation.sparkSession().sessionState().conf();
-    Configuration hadoop = HadoopSettings.flatten(relation.sparkSession().sessionState().newHadoopConfWithOptions(relation.options()));
-    Broadcast<SerializableConfiguration> shared = HadoopSettings.broadcast(relation.sparkSession().sparkContext(), hadoop);
+    Configuration hadoop =
+        HadoopSettings.flatten(
+            relation.sparkSession().sessionState().newHadoopConfWithOptions(relation.options()));
+    Broadcast<SerializableConfiguration> shared =
+        HadoopSettings.broadcast(relation.sparkSession().sparkContext(), hadoop);
     boolean batches = relation.fileFormat().supportBatch(relation.sparkSession(), scan.schema());
     Map<String, String> options = new HashMap<>(Scala.map(relation.options()));
     options.put(FileFormat.OPTION_RETURNING_BATCH(), String.valueOf(batches));
     return new ScanFiles(
         scan.requiredSchema(),
         relation.partitionSchema(),
-        ParquetSettings.of(conf, new ParquetOptions(relation.options(), conf), Scala.list(scan.pushedDownFilters())),
+        ParquetSettings.of(
+            conf,
+            new ParquetOptions(relation.options(), conf),
+            Scala.list(scan.pushedDownFilters())),
         shared,
-        relation.fileFormat().buildReaderWithPartitionValues(relation.sparkSession(), relation.dataSchema(), relation.partitionSchema(), scan.requiredSchema(), scan.pushedDownFilters(), Scala.map(options), hadoop),
+        relation
+            .fileFormat()
+            .buildReaderWithPartitionValues(
+                relation.sparkSession(),
+                relation.dataSchema(),
+                relation.partitionSchema(),
+                scan.requiredSchema(),
+                scan.pushedDownFilters(),
+                Scala.map(options),
+                hadoop),
         batches);
   }
 
   /** The stored columns, then the partition columns. */
   List<DataType> types() {
-    return Stream.of(stored, partitions).flatMap(schema -> Arrays.stream(schema.fields())).map(StructField::dataType).toList();
+    return Stream.of(stored, partitions)
+        .flatMap(schema -> Arrays.stream(schema.fields()))
+        .map(StructField::dataType)
+        .toList();
   }
 
-  ParquetFile openFooter(PartitionedFile file) throws IOException {
-    return new ParquetFile(file.toPath(), file.fileSize(), hadoop.value().value(), settings);
+  ParquetFile openFooter(PartitionedFile file, Workspace workspace) throws IOException {
+    return new ParquetFile(file.toPath(), file.fileSize(), hadoop.value().value(), settings, workspace);
   }
 
   Batch partitionValues(PartitionedFile file) {
-    Batch values = new Batch(Arrays.stream(partitions.fields()).map(StructField::dataType).toList());
+    Batch values =
+        new Batch(Arrays.stream(partitions.fields()).map(StructField::dataType).toList());
     for (int i = 0; i < partitions.size(); i++) {
       values.column(i).append(file.partitionValues(), i);
       if (values.column(i) instanceof BytesColumn bytes) {

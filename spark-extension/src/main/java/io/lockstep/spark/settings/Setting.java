@@ -7,9 +7,15 @@ import org.apache.spark.network.util.JavaUtils;
 import org.apache.spark.sql.internal.SQLConf;
 
 /** A session setting. It is read when a join is planned, so a change applies to the next query. */
-public record Setting<T>(String name, String byDefault, String allowed, String meaning, Function<String, T> parser) {
+public record Setting<T>(
+    String name, String byDefault, String allowed, String meaning, Function<String, T> parser) {
   public static final Setting<Boolean> ENABLED =
-      new Setting<>("spark.lockstep.enabled", "true", "true or false", "Whether Lockstep takes joins. If false, Spark plans every join itself.", Setting::parseBoolean);
+      new Setting<>(
+          "spark.lockstep.enabled",
+          "true",
+          "true or false",
+          "Whether Lockstep takes joins. If false, Spark plans every join itself.",
+          Setting::parseBoolean);
 
   public static final Setting<Integer> BATCH_ROWS =
       new Setting<>(
@@ -34,7 +40,8 @@ public record Setting<T>(String name, String byDefault, String allowed, String m
     try {
       return parser.apply(text.strip().toLowerCase(Locale.ROOT));
     } catch (IllegalArgumentException e) {
-      throw new IllegalArgumentException(name + " is '" + text + "', but must be " + allowed + ".", e);
+      throw new IllegalArgumentException(
+          name + " is '" + text + "', but must be " + allowed + ".", e);
     }
   }
 

@@ -8,8 +8,19 @@ import scala.collection.immutable.Seq;
 public final class FileScans {
   private FileScans() {}
 
-  public static FileSourceScanExec withFilters(FileSourceScanExec scan, Seq<Expression> partitionFilters, Seq<Expression> dataFilters) {
-    return new FileSourceScanExec(scan.relation(), scan.stream(), scan.output(), scan.requiredSchema(), partitionFilters, scan.optionalBucketSet(), scan.optionalNumCoalescedBuckets(), dataFilters, scan.tableIdentifier(), scan.disableBucketedScan());
+  public static FileSourceScanExec withFilters(
+      FileSourceScanExec scan, Seq<Expression> partitionFilters, Seq<Expression> dataFilters) {
+    return new FileSourceScanExec(
+        scan.relation(),
+        scan.stream(),
+        scan.output(),
+        scan.requiredSchema(),
+        partitionFilters,
+        scan.optionalBucketSet(),
+        scan.optionalNumCoalescedBuckets(),
+        dataFilters,
+        scan.tableIdentifier(),
+        scan.disableBucketedScan());
   }
 
   /** Hides what {@code spark.sql.redaction.string.regex} says to hide. */

@@ -38,11 +38,16 @@ public abstract class PlanNode extends SparkPlan {
   protected abstract Map<String, String> details();
 
   protected static Distribution clustered(List<Expression> keys, int partitions) {
-    return new ClusteredDistribution(Scala.seq(keys), false, Option.apply(partitions > 0 ? partitions : null));
+    return new ClusteredDistribution(
+        Scala.seq(keys), false, Option.apply(partitions > 0 ? partitions : null));
   }
 
   protected static SortOrder ascending(List<? extends Expression> equal) {
-    return new SortOrder(equal.get(0), Ascending$.MODULE$, NullsFirst$.MODULE$, Scala.seq(equal.subList(1, equal.size())));
+    return new SortOrder(
+        equal.get(0),
+        Ascending$.MODULE$,
+        NullsFirst$.MODULE$,
+        Scala.seq(equal.subList(1, equal.size())));
   }
 
   protected final synchronized Map<String, SQLMetric> metricsByName() {
@@ -70,7 +75,13 @@ public abstract class PlanNode extends SparkPlan {
   @Override
   public final String simpleString(int maxFields) {
     StringBuilder line = new StringBuilder(nodeName());
-    details().forEach((label, text) -> line.append(line.length() == nodeName().length() ? " " : ", ").append(label).append(": ").append(text));
+    details()
+        .forEach(
+            (label, text) ->
+                line.append(line.length() == nodeName().length() ? " " : ", ")
+                    .append(label)
+                    .append(": ")
+                    .append(text));
     return line.toString();
   }
 

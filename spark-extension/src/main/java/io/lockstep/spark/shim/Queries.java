@@ -14,7 +14,9 @@ public final class Queries {
   public static SparkPlan planWithoutRunning(String sql) {
     SessionState state = SparkSession.active().sessionState();
     try {
-      return state.executePlan(state.sqlParser().parsePlan(sql), CommandExecutionMode.SKIP()).executedPlan();
+      return state
+          .executePlan(state.sqlParser().parsePlan(sql), CommandExecutionMode.SKIP())
+          .executedPlan();
     } catch (ParseException e) {
       throw Errors.sneak(e);
     }

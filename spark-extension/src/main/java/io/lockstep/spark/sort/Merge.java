@@ -67,7 +67,8 @@ final class Merge implements BatchSource {
   }
 
   boolean isFull() {
-    return inputs.size() == MOST_INPUTS || (inputs.size() > 1 && order.workspace().isShortOfMemory());
+    return inputs.size() == MOST_INPUTS
+        || (inputs.size() > 1 && order.workspace().isShortOfMemory());
   }
 
   @Override

@@ -24,7 +24,8 @@ public final class RunSortedSource implements BatchSource {
     this.order = order;
     this.limits = order.workspace().limits();
     this.input = input;
-    this.pending = new KeyedBatch(order.types(), List.of(new KeyColumn(order.key().get(0).ordinal())));
+    this.pending =
+        new KeyedBatch(order.types(), List.of(new KeyColumn(order.key().get(0).ordinal())));
     this.buffer = new SortBuffer(order);
     this.current = buffer;
   }
@@ -50,7 +51,8 @@ public final class RunSortedSource implements BatchSource {
       if (lastRun > 0) {
         return sortFirst(lastRun);
       }
-      if (pending.rows().bytes(0, pending.size()) > Math.min(limits.batchBytes(), limits.spillBytes())) {
+      if (pending.rows().bytes(0, pending.size())
+          > Math.min(limits.batchBytes(), limits.spillBytes())) {
         current = new SortedSource(order, new LongRun());
         return true;
       }

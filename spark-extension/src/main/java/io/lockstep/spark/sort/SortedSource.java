@@ -56,7 +56,9 @@ public final class SortedSource implements BatchSource {
       more = input.read(rows);
       bytes += rows.bytes(from, rows.size()) + (long) (rows.size() - from) * KeySort.BYTES_PER_ROW;
       buffer.account();
-    } while (more && bytes < (order.workspace().isShortOfMemory() ? Math.min(most, limits.batchBytes()) : most));
+    } while (more
+        && bytes
+            < (order.workspace().isShortOfMemory() ? Math.min(most, limits.batchBytes()) : most));
     buffer.sort();
     return more;
   }

@@ -22,7 +22,9 @@ final class StoredRuns implements AutoCloseable {
   StoredRuns(Order order) {
     Limits limits = order.workspace().limits();
     this.order = order;
-    this.blockLimits = new Limits(limits.batchRows(), Math.min(BLOCK_BYTES, limits.batchBytes()), limits.spillBytes());
+    this.blockLimits =
+        new Limits(
+            limits.batchRows(), Math.min(BLOCK_BYTES, limits.batchBytes()), limits.spillBytes());
     this.store = new BlockStore(order.workspace());
     this.batch = new Batch(order.types());
   }

@@ -1,4 +1,7 @@
-/** Puts batches in key order in bounded memory: merging sorted inputs, and sorting those that are not. */
+/**
+ * Puts batches in key order in bounded memory: merging sorted inputs, and sorting those that are
+ * not.
+ */
 @NullMarked
 package io.lockstep.spark.sort;
 

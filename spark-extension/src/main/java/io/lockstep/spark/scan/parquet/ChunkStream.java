@@ -25,7 +25,9 @@ final class ChunkStream extends InputStream {
   }
 
   void open(long start, long length) {
-    PageBytes.require(start >= 0 && length >= 0 && length <= file.length() - start, "a column lies outside the file");
+    PageBytes.require(
+        start >= 0 && length >= 0 && length <= file.getLength() - start,
+        "a column lies outside the file");
     offset = start;
     end = start + length;
     position = 0;
@@ -74,7 +76,7 @@ final class ChunkStream extends InputStream {
 
   @Override
   public int read() throws IOException {
-    return take(1).readByte();
+    return position < limit ? buffer[position++] & 0xFF : take(1).readByte();
   }
 
   @Override

@@ -25,7 +25,7 @@ final class ColumnReader {
 
   private final FileColumn column;
   private final Iterator<ColumnChunkMetaData> chunks;
-  private final OpenFile file;
+  private final Decompressor decompressor;
   private final ChunkStream stream;
   private final ValueDecoders decoders;
   private final Column skipped;
@@ -44,10 +44,10 @@ final class ColumnReader {
   private int[] defined = new int[0];
   private long row;
 
-  ColumnReader(FileColumn column, OpenFile file, int readAhead) {
+  ColumnReader(FileColumn column, OpenFile file, Decompressor decompressor, int readAhead) {
     this.column = column;
     this.chunks = column.chunks().iterator();
-    this.file = file;
+    this.decompressor = decompressor;
     this.stream = new ChunkStream(file, readAhead);
     this.decoders = new ValueDecoders(column.parquetType());
     this.skipped = Columns.create(column.type());
@@ -96,7 +96,10 @@ final class ColumnReader {
   }
 
   long retainedBytes() {
-    return stream.retainedBytes() + page.length + skipped.retainedBytes() + (dictionary == null ? 0 : dictionary.retainedBytes());
+    return stream.retainedBytes()
+        + page.length
+        + skipped.retainedBytes()
+        + (dictionary == null ? 0 : dictionary.retainedBytes());
   }
 
   private void startChunk() {
@@ -120,8 +123,11 @@ final class ColumnReader {
     int rows =
         header.isSetData_page_header()
             ? header.getData_page_header().getNum_values()
-            : header.isSetData_page_header_v2() ? header.getData_page_header_v2().getNum_values() : 0;
-    PageBytes.require(rows >= 0 && rows <= chunkEnd - pageEnd, "a page has more rows than its column");
+            : header.isSetData_page_header_v2()
+                ? header.getData_page_header_v2().getNum_values()
+                : 0;
+    PageBytes.require(
+        rows >= 0 && rows <= chunkEnd - pageEnd, "a page has more rows than its column");
     pageEnd += rows;
     if (pageEnd <= target) {
       stream.pass(size);
@@ -133,9 +139,13 @@ final class ColumnReader {
   }
 
   private void startPage(PageHeader header, DataPageHeader details) throws IOException {
-    PageBytes body = decompress(stream.take(header.getCompressed_page_size()), header.getUncompressed_page_size());
+    PageBytes body =
+        decompress(
+            stream.take(header.getCompressed_page_size()), header.getUncompressed_page_size());
     if (column.isOptional()) {
-      PageBytes.require(details.getDefinition_level_encoding() == Encoding.RLE, "levels have an encoding that the footer does not list");
+      PageBytes.require(
+          details.getDefinition_level_encoding() == Encoding.RLE,
+          "levels have an encoding that the footer does not list");
       levels = new RunDecoder(body.slice(body.readInt()), 1);
     }
     startValues(details.getEncoding(), body, details.getNum_values());
@@ -147,20 +157,31 @@ final class ColumnReader {
     PageBytes definitions = stored.slice(details.getDefinition_levels_byte_length());
     levels = column.isOptional() ? new RunDecoder(definitions, 1) : null;
     int levelBytes = header.getCompressed_page_size() - stored.remaining();
-    PageBytes body = details.isIs_compressed() ? decompress(stored, header.getUncompressed_page_size() - levelBytes) : stored;
+    PageBytes body =
+        details.isIs_compressed()
+            ? decompress(stored, header.getUncompressed_page_size() - levelBytes)
+            : stored;
     startValues(details.getEncoding(), body, details.getNum_values());
   }
 
   private void startValues(Encoding encoding, PageBytes body, int rows) {
-    rowBytes = Long.BYTES + (encoding == Encoding.PLAIN ? body.remaining() / rows : widestInDictionary);
+    rowBytes =
+        Long.BYTES + (encoding == Encoding.PLAIN ? body.remaining() / rows : widestInDictionary);
     // A page of nothing but NULLs may have no body at all.
-    values = decoders.of(body.remaining() == 0 && dictionary == null ? Encoding.PLAIN : encoding, body, dictionary);
+    values =
+        decoders.of(
+            body.remaining() == 0 && dictionary == null ? Encoding.PLAIN : encoding,
+            body,
+            dictionary);
   }
 
   private void readDictionary(PageHeader header) throws IOException {
-    PageBytes body = decompress(stream.take(header.getCompressed_page_size()), header.getUncompressed_page_size());
+    PageBytes body =
+        decompress(
+            stream.take(header.getCompressed_page_size()), header.getUncompressed_page_size());
     int count = header.getDictionary_page_header().getNum_values();
-    PageBytes.require(count >= 0 && count <= 8L * body.remaining(), "a dictionary has more values than fit it");
+    PageBytes.require(
+        count >= 0 && count <= 8L * body.remaining(), "a dictionary has more values than fit it");
     Column entries = Columns.create(column.type());
     decoders.plain(body).read(entries, count);
     if (entries instanceof BytesColumn bytes) {
@@ -176,7 +197,7 @@ final class ColumnReader {
     }
     PageBytes.require(length >= 0 && length <= chunkBytes, "a page is larger than its column");
     page = Buffers.atLeast(page, Math.addExact(length, PageBytes.SLACK));
-    file.decompressor().decompress(codec, stored, page, length);
+    decompressor.decompress(codec, stored, page, length);
     return new PageBytes(page, 0, length);
   }
 }

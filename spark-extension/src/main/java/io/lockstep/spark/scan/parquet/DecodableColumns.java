@@ -15,8 +15,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.column.Encoding;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.FileMetaData;
@@ -40,7 +40,13 @@ import org.apache.spark.sql.types.StructField;
 final class DecodableColumns {
   @SuppressWarnings("deprecation") // Spark still writes both.
   private static final Set<Encoding> ENCODINGS =
-      EnumSet.of(Encoding.PLAIN, Encoding.PLAIN_DICTIONARY, Encoding.RLE_DICTIONARY, Encoding.RLE, Encoding.BIT_PACKED, Encoding.DELTA_BINARY_PACKED);
+      EnumSet.of(
+          Encoding.PLAIN,
+          Encoding.PLAIN_DICTIONARY,
+          Encoding.RLE_DICTIONARY,
+          Encoding.RLE,
+          Encoding.BIT_PACKED,
+          Encoding.DELTA_BINARY_PACKED);
 
   private static final String CORRECTED = "CORRECTED";
   private static final int WIDEST_DECIMAL_BYTES = 16;
@@ -63,8 +69,17 @@ final class DecodableColumns {
       chunkIndexes.put(leaves.get(index).getPath()[0], index);
     }
     Map<String, String> written = file.getKeyValueMetaData();
-    modernDates = DataSourceUtils.datetimeRebaseSpec(written::get, settings.datetimeRebase()).mode().toString().equals(CORRECTED);
-    modernInt96 = !settings.convertsInt96() && DataSourceUtils.int96RebaseSpec(written::get, settings.int96Rebase()).mode().toString().equals(CORRECTED);
+    modernDates =
+        DataSourceUtils.datetimeRebaseSpec(written::get, settings.datetimeRebase())
+            .mode()
+            .toString()
+            .equals(CORRECTED);
+    modernInt96 =
+        !settings.convertsInt96()
+            && DataSourceUtils.int96RebaseSpec(written::get, settings.int96Rebase())
+                .mode()
+                .toString()
+                .equals(CORRECTED);
   }
 
   Optional<FileColumn> find(StructField wanted) {
@@ -73,14 +88,19 @@ final class DecodableColumns {
       return Optional.empty();
     }
     Type field = named.get(0);
-    if (!field.isPrimitive() || field.isRepetition(Type.Repetition.REPEATED) || !needsNoConversion(field.asPrimitiveType(), wanted.dataType())) {
+    if (!field.isPrimitive()
+        || field.isRepetition(Type.Repetition.REPEATED)
+        || !needsNoConversion(field.asPrimitiveType(), wanted.dataType())) {
       return Optional.empty();
     }
     int index = chunkIndexes.getOrDefault(field.getName(), -1);
     List<ColumnChunkMetaData> chunks = new ArrayList<>();
     for (BlockMetaData rowGroup : rowGroups) {
       ColumnChunkMetaData chunk = rowGroup.getColumns().get(index);
-      if (chunk.isEncrypted() || !chunk.getPath().toDotString().equals(field.getName()) || chunk.getValueCount() != rowGroup.getRowCount() || !hasKnownEncodings(chunk, field)) {
+      if (chunk.isEncrypted()
+          || !chunk.getPath().toDotString().equals(field.getName())
+          || chunk.getValueCount() != rowGroup.getRowCount()
+          || !hasKnownEncodings(chunk, field)) {
         return Optional.empty();
       }
       chunks.add(chunk);
@@ -90,7 +110,8 @@ final class DecodableColumns {
 
   private static boolean hasKnownEncodings(ColumnChunkMetaData chunk, Type field) {
     Set<Encoding> used = chunk.getEncodings();
-    return ENCODINGS.containsAll(used) && (field.isRepetition(Type.Repetition.REQUIRED) || hasRunLevels(used));
+    return ENCODINGS.containsAll(used)
+        && (field.isRepetition(Type.Repetition.REQUIRED) || hasRunLevels(used));
   }
 
   @SuppressWarnings("deprecation")
@@ -105,24 +126,31 @@ final class DecodableColumns {
   private boolean needsNoConversion(PrimitiveType stored, DataType type) {
     LogicalTypeAnnotation meaning = stored.getLogicalTypeAnnotation();
     if (type instanceof DecimalType decimal) {
-      return decimalType(decimal.scale(), decimal.precision()).equals(meaning) && holdsDecimal(stored, Storage.of(type));
+      return decimalType(decimal.scale(), decimal.precision()).equals(meaning)
+          && holdsDecimal(stored, Storage.of(type));
     }
     return switch (stored.getPrimitiveTypeName()) {
       case BOOLEAN -> type.equals(DataTypes.BooleanType);
       case FLOAT -> type.equals(DataTypes.FloatType);
       case DOUBLE -> type.equals(DataTypes.DoubleType);
       case INT32 ->
-          (type.equals(DataTypes.IntegerType) && (meaning == null || meaning.equals(intType(32, true))))
+          (type.equals(DataTypes.IntegerType)
+                  && (meaning == null || meaning.equals(intType(32, true))))
               || (type.equals(DataTypes.ShortType) && intType(16, true).equals(meaning))
               || (type.equals(DataTypes.ByteType) && intType(8, true).equals(meaning))
               || (type.equals(DataTypes.DateType) && dateType().equals(meaning) && modernDates);
       case INT64 ->
-          (type.equals(DataTypes.LongType) && (meaning == null || meaning.equals(intType(64, true))))
-              || (type.equals(DataTypes.TimestampType) && timestampType(true, TimeUnit.MICROS).equals(meaning) && modernDates)
-              || (type.equals(DataTypes.TimestampNTZType) && timestampType(false, TimeUnit.MICROS).equals(meaning));
+          (type.equals(DataTypes.LongType)
+                  && (meaning == null || meaning.equals(intType(64, true))))
+              || (type.equals(DataTypes.TimestampType)
+                  && timestampType(true, TimeUnit.MICROS).equals(meaning)
+                  && modernDates)
+              || (type.equals(DataTypes.TimestampNTZType)
+                  && timestampType(false, TimeUnit.MICROS).equals(meaning));
       case INT96 -> type.equals(DataTypes.TimestampType) && modernInt96;
       case BINARY ->
-          (type instanceof StringType && stringType().equals(meaning)) || (type.equals(DataTypes.BinaryType) && meaning == null);
+          (type instanceof StringType && stringType().equals(meaning))
+              || (type.equals(DataTypes.BinaryType) && meaning == null);
       case FIXED_LEN_BYTE_ARRAY -> false;
     };
   }
@@ -130,7 +158,8 @@ final class DecodableColumns {
   private static boolean holdsDecimal(PrimitiveType stored, Storage storage) {
     return switch (stored.getPrimitiveTypeName()) {
       case INT32, INT64 -> storage == Storage.DECIMAL;
-      case FIXED_LEN_BYTE_ARRAY -> storage == Storage.WIDE_DECIMAL && stored.getTypeLength() <= WIDEST_DECIMAL_BYTES;
+      case FIXED_LEN_BYTE_ARRAY ->
+          storage == Storage.WIDE_DECIMAL && stored.getTypeLength() <= WIDEST_DECIMAL_BYTES;
       default -> false;
     };
   }

@@ -15,6 +15,7 @@ public final class DecodedFile implements BatchSource {
   private static final int[] FIRST_ROW = new int[1 << 10];
 
   private final OpenFile file;
+  private final Decompressor decompressor;
   private final ColumnReader[] readers;
   private final List<RowSelection.Range> ranges;
   private final Batch constants;
@@ -24,10 +25,20 @@ public final class DecodedFile implements BatchSource {
   private @Nullable KeyPages keyPages;
   private int range;
   private long row;
+  private boolean closed;
 
-  DecodedFile(OpenFile file, List<FileColumn> columns, List<RowSelection.Range> ranges, Batch constants, int readAhead, Workspace workspace) {
+  DecodedFile(
+      OpenFile file, Decompressor decompressor, List<FileColumn> columns,
+      List<RowSelection.Range> ranges,
+      Batch constants,
+      int readAhead,
+      Workspace workspace) {
     this.file = file;
-    this.readers = columns.stream().map(column -> new ColumnReader(column, file, readAhead)).toArray(ColumnReader[]::new);
+    this.decompressor = decompressor;
+    this.readers =
+        columns.stream()
+            .map(column -> new ColumnReader(column, file, decompressor, readAhead))
+            .toArray(ColumnReader[]::new);
     this.ranges = ranges;
     this.constants = constants;
     this.workspace = workspace;
@@ -115,13 +126,14 @@ public final class DecodedFile implements BatchSource {
   private void repeatConstants(Batch into, int count) {
     for (int i = 0; i < constants.columns().length; i++) {
       for (int left = count; left > 0; left -= FIRST_ROW.length) {
-        into.column(readers.length + i).append(constants.column(i), FIRST_ROW, 0, Math.min(left, FIRST_ROW.length));
+        into.column(readers.length + i)
+            .append(constants.column(i), FIRST_ROW, 0, Math.min(left, FIRST_ROW.length));
       }
     }
   }
 
   private void account() {
-    long bytes = keyPages == null ? 0 : keyPages.retainedBytes();
+    long bytes = file.retainedBytes() + (keyPages == null ? 0 : keyPages.retainedBytes());
     for (ColumnReader reader : readers) {
       bytes += reader.retainedBytes();
     }
@@ -137,7 +149,12 @@ public final class DecodedFile implements BatchSource {
 
   @Override
   public void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
     holding.update(0);
+    decompressor.close();
     try {
       file.close();
     } catch (IOException e) {

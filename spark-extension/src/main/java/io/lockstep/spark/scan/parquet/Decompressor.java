@@ -19,7 +19,8 @@ final class Decompressor implements AutoCloseable {
   }
 
   /** Takes all of the input, and fills the first {@code length} bytes of the output. */
-  void decompress(CompressionCodecName codec, PageBytes in, byte[] out, int length) throws IOException {
+  void decompress(CompressionCodecName codec, PageBytes in, byte[] out, int length)
+      throws IOException {
     int size = in.remaining();
     int start = in.take(size);
     switch (codec) {
@@ -33,7 +34,8 @@ final class Decompressor implements AutoCloseable {
         requireLength(zstd.decompressByteArray(out, 0, length, in.data, start, size), length);
       }
       default -> {
-        BytesInput page = codecs.getDecompressor(codec).decompress(BytesInput.from(in.data, start, size), length);
+        BytesInput page =
+            codecs.getDecompressor(codec).decompress(BytesInput.from(in.data, start, size), length);
         new DataInputStream(page.toInputStream()).readFully(out, 0, length);
       }
     }

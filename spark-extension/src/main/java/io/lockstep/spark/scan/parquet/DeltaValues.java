@@ -24,7 +24,11 @@ final class DeltaValues implements Values {
     long blockValues = in.readVarint();
     long parts = in.readVarint();
     PageBytes.require(
-        blockValues > 0 && blockValues <= Integer.MAX_VALUE && parts > 0 && parts <= blockValues && blockValues % (8 * parts) == 0,
+        blockValues > 0
+            && blockValues <= Integer.MAX_VALUE
+            && parts > 0
+            && parts <= blockValues
+            && blockValues % (8 * parts) == 0,
         "a delta block has an impossible size");
     this.in = in;
     this.narrow = narrow;

@@ -29,7 +29,9 @@ final class KeyPages {
     if (row >= pageEnd) {
       pageStart = row;
       pageEnd = reader.seek(row);
-      PageBytes.require(pageEnd - row <= PageBounds.MOST_PAGE_ROWS, "a page has more rows than the page index says");
+      PageBytes.require(
+          pageEnd - row <= PageBounds.MOST_PAGE_ROWS,
+          "a page has more rows than the page index says");
       page.clear();
       reader.read(page.rows().column(0), (int) (pageEnd - row));
       page.index();

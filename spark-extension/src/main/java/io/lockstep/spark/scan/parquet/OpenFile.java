@@ -1,41 +1,126 @@
 package io.lockstep.spark.scan.parquet;
 
+import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.Path;
+import org.apache.parquet.io.DelegatingSeekableInputStream;
+import org.apache.parquet.io.InputFile;
+import org.apache.parquet.io.SeekableInputStream;
 import org.apache.spark.executor.InputMetrics;
 
-/** The stream and the codecs that the columns of one file share. */
-final class OpenFile implements AutoCloseable {
-  private final FSDataInputStream stream;
-  private final long length;
-  private final Decompressor decompressor;
-  private final InputMetrics metrics;
+/**
+ * One stream that a file's footer and all of its columns share, closed with its last user. The end
+ * of the file is read at once: that is the footer and the indexes, or all of a small file.
+ */
+final class OpenFile implements InputFile, AutoCloseable {
+  private static final int TAIL_BYTES = 128 << 10;
 
-  OpenFile(FSDataInputStream stream, long length, Decompressor decompressor, InputMetrics metrics) {
-    this.stream = stream;
+  private final Path path;
+  private final long length;
+  private final InputMetrics metrics;
+  private final FSDataInputStream stream;
+  private byte[] tail = new byte[0];
+  private int users = 1;
+
+  OpenFile(Path path, long length, Configuration conf, InputMetrics metrics) throws IOException {
+    this.path = path;
     this.length = length;
-    this.decompressor = decompressor;
     this.metrics = metrics;
+    this.stream = path.getFileSystem(conf).open(path);
   }
 
-  long length() {
+  /** Adds a user, who must close it too. */
+  OpenFile share() {
+    users++;
+    return this;
+  }
+
+  @Override
+  public long getLength() {
     return length;
   }
 
-  Decompressor decompressor() {
-    return decompressor;
+  boolean isLocal() {
+    return "file".equals(path.toUri().getScheme());
+  }
+
+  long retainedBytes() {
+    return tail.length;
+  }
+
+  void read(long offset, byte[] out, int at, int count) throws IOException {
+    if (count > length - offset) {
+      throw new EOFException("The file ends before the data that its footer names.");
+    }
+    long tailStart = Math.max(0, length - TAIL_BYTES);
+    if (offset < tailStart) {
+      fetch(offset, out, at, count);
+      return;
+    }
+    if (tail.length == 0) {
+      tail = new byte[(int) (length - tailStart)];
+      fetch(tailStart, tail, 0, tail.length);
+    }
+    System.arraycopy(tail, (int) (offset - tailStart), out, at, count);
   }
 
   /** Seeks, since a positioned read of a checksummed local file opens it again. */
-  void read(long offset, byte[] out, int at, int count) throws IOException {
+  private void fetch(long offset, byte[] out, int at, int count) throws IOException {
     stream.seek(offset);
     stream.readFully(out, at, count);
     metrics.incBytesRead(count);
   }
 
   @Override
+  public SeekableInputStream newStream() {
+    Cursor cursor = new Cursor();
+    return new DelegatingSeekableInputStream(cursor) {
+      @Override
+      public long getPos() {
+        return cursor.position;
+      }
+
+      @Override
+      public void seek(long position) {
+        cursor.position = position;
+      }
+    };
+  }
+
+  @Override
   public void close() throws IOException {
-    decompressor.close();
-    stream.close();
+    if (--users == 0) {
+      stream.close();
+    }
+  }
+
+  @Override
+  public String toString() {
+    return path.toString();
+  }
+
+  private final class Cursor extends InputStream {
+    private final byte[] one = new byte[1];
+    long position;
+
+    @Override
+    public int read() throws IOException {
+      return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
+    }
+
+    @Override
+    public int read(byte[] out, int at, int count) throws IOException {
+      if (position >= length) {
+        return -1;
+      }
+      int available = (int) Math.min(count, length - position);
+      OpenFile.this.read(position, out, at, available);
+      position += available;
+      return available;
+    }
   }
 }

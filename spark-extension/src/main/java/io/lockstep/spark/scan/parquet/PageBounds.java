@@ -38,12 +38,15 @@ final class PageBounds {
   /** Empty if the index is missing, or shows or allows disorder. */
   static Optional<PageBounds> prove(ParquetFileReader reader, FileColumn key) throws IOException {
     PrimitiveTypeName physical = key.parquetType().getPrimitiveTypeName();
-    if (physical != PrimitiveTypeName.INT32 && physical != PrimitiveTypeName.INT64 && physical != PrimitiveTypeName.BINARY) {
+    if (physical != PrimitiveTypeName.INT32
+        && physical != PrimitiveTypeName.INT64
+        && physical != PrimitiveTypeName.BINARY) {
       return Optional.empty();
     }
     PageBounds pages = new PageBounds(key);
     for (ColumnChunkMetaData chunk : key.chunks()) {
-      if (!pages.add(reader.readColumnIndex(chunk), reader.readOffsetIndex(chunk), chunk.getValueCount())) {
+      if (!pages.add(
+          reader.readColumnIndex(chunk), reader.readOffsetIndex(chunk), chunk.getValueCount())) {
         return Optional.empty();
       }
     }

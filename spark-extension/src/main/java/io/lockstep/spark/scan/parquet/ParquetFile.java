@@ -22,28 +22,34 @@ public final class ParquetFile implements AutoCloseable {
 
   private static final int LOCAL_READ_AHEAD = 8 << 10;
 
-  private final Path path;
-  private final long length;
   private final Configuration conf;
   private final ParquetSettings settings;
+  private final Workspace workspace;
   private final ParquetReadOptions options;
+  private final OpenFile file;
   private final ParquetFileReader reader;
 
-  public ParquetFile(Path path, long length, Configuration conf, ParquetSettings settings) throws IOException {
-    this.path = path;
-    this.length = length;
+  public ParquetFile(Path path, long length, Configuration conf, ParquetSettings settings, Workspace workspace) throws IOException {
     this.conf = conf;
     this.settings = settings;
+    this.workspace = workspace;
     this.options = HadoopReadOptions.builder(conf, path).build();
-    FileStatus status = new FileStatus(length, false, 0, 0, 0, path);
-    this.reader = new ParquetFileReader(HadoopInputFile.fromStatus(status, conf), options);
+    this.file = new OpenFile(path, length, conf, workspace.task().taskMetrics().inputMetrics());
+    try {
+      this.reader = new ParquetFileReader(file, options);
+    } catch (IOException | RuntimeException e) {
+      file.close();
+      throw e;
+    }
   }
 
   /** A reader of one column, with no filter, unless that column needs Spark's reader. */
-  public Optional<DecodedFile> decodeWhole(StructField field, Workspace workspace) throws IOException {
+  public Optional<DecodedFile> decodeWhole(StructField field) {
     RowSelection rows = RowSelection.all(reader);
     Optional<List<FileColumn>> columns = columns(List.of(field), rows);
-    return columns.isEmpty() ? Optional.empty() : Optional.of(open(columns.get(), rows, new Batch(List.of()), workspace));
+    return columns.isEmpty()
+        ? Optional.empty()
+        : Optional.of(open(columns.get(), rows, new Batch(List.of())));
   }
 
   /**
@@ -52,37 +58,44 @@ public final class ParquetFile implements AutoCloseable {
    * @param keyOrdinal the column that the file claims to be sorted by, or -1
    * @param constants one row, to be repeated after the fields
    */
-  public Optional<DecodedFile> decode(List<StructField> fields, int keyOrdinal, Batch constants, Workspace workspace) throws IOException {
+  public Optional<DecodedFile> decode(
+      List<StructField> fields, int keyOrdinal, Batch constants)
+      throws IOException {
     RowSelection rows =
-        settings.predicate(reader.getFileMetaData()).map(predicate -> RowSelection.filtered(reader, predicate, options)).orElseGet(() -> RowSelection.all(reader));
+        settings
+            .predicate(reader.getFileMetaData())
+            .map(predicate -> RowSelection.filtered(reader, predicate, options))
+            .orElseGet(() -> RowSelection.all(reader));
     Optional<List<FileColumn>> columns = columns(fields, rows);
     if (columns.isEmpty()) {
       return Optional.empty();
     }
-    Optional<PageBounds> bounds = keyOrdinal < 0 ? Optional.empty() : PageBounds.prove(reader, columns.get().get(keyOrdinal));
-    DecodedFile file = open(columns.get(), rows, constants, workspace);
-    bounds.ifPresent(proof -> file.checkKeyPages(keyOrdinal, columns.get().get(keyOrdinal), proof));
-    return Optional.of(file);
+    Optional<PageBounds> bounds =
+        keyOrdinal < 0 ? Optional.empty() : PageBounds.prove(reader, columns.get().get(keyOrdinal));
+    DecodedFile decoded = open(columns.get(), rows, constants);
+    bounds.ifPresent(proof -> decoded.checkKeyPages(keyOrdinal, columns.get().get(keyOrdinal), proof));
+    return Optional.of(decoded);
   }
 
   private Optional<List<FileColumn>> columns(List<StructField> fields, RowSelection rows) {
-    DecodableColumns decodable = new DecodableColumns(reader.getFileMetaData(), rows.rowGroups(), settings);
-    List<FileColumn> found = fields.stream().flatMap(field -> decodable.find(field).stream()).toList();
+    DecodableColumns decodable =
+        new DecodableColumns(reader.getFileMetaData(), rows.rowGroups(), settings);
+    List<FileColumn> found =
+        fields.stream().flatMap(field -> decodable.find(field).stream()).toList();
     return found.size() == fields.size() ? Optional.of(found) : Optional.empty();
   }
 
-  private DecodedFile open(List<FileColumn> columns, RowSelection rows, Batch constants, Workspace workspace) throws IOException {
-    int readAhead =
-        "file".equals(path.toUri().getScheme())
-            ? LOCAL_READ_AHEAD
-            : (int) Math.max(LOCAL_READ_AHEAD, Math.min(REMOTE_READ_AHEAD, 4 * workspace.limits().batchBytes() / columns.size()));
-    OpenFile file =
-        new OpenFile(path.getFileSystem(conf).open(path), length, new Decompressor(HadoopCodecs.newFactory(conf, 0)), workspace.task().taskMetrics().inputMetrics());
-    return new DecodedFile(file, columns, rows.ranges(), constants, readAhead, workspace);
+  private DecodedFile open(List<FileColumn> columns, RowSelection rows, Batch constants) {
+    long share = Math.min(REMOTE_READ_AHEAD, 4 * workspace.limits().batchBytes() / columns.size());
+    int readAhead = (int) Math.max(LOCAL_READ_AHEAD, file.isLocal() ? 0 : share);
+    Decompressor decompressor = new Decompressor(HadoopCodecs.newFactory(conf, 0));
+    return new DecodedFile(file.share(), decompressor, columns, rows.ranges(), constants, readAhead, workspace);
   }
 
   @Override
   public void close() throws IOException {
-    reader.close();
+    try (file) {
+      reader.close();
+    }
   }
 }

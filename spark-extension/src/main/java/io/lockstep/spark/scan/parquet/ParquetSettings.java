@@ -25,11 +25,19 @@ public record ParquetSettings(
     implements Serializable {
 
   /** The filters that may rule out row groups and pages, and the kinds that are allowed to. */
-  public record PushDown(List<Filter> filters, boolean dates, boolean timestamps, boolean decimals, boolean strings, int inThreshold) implements Serializable {}
+  public record PushDown(
+      List<Filter> filters,
+      boolean dates,
+      boolean timestamps,
+      boolean decimals,
+      boolean strings,
+      int inThreshold)
+      implements Serializable {}
 
   public static ParquetSettings of(SQLConf conf, ParquetOptions options, List<Filter> filters) {
     // Every inner join infers NULL checks, which alone rule out too little to pay for the indexes.
-    boolean pushes = conf.parquetFilterPushDown() && !filters.stream().allMatch(IsNotNull.class::isInstance);
+    boolean pushes =
+        conf.parquetFilterPushDown() && !filters.stream().allMatch(IsNotNull.class::isInstance);
     return new ParquetSettings(
         conf.caseSensitiveAnalysis(),
         conf.parquetFieldIdReadEnabled(),
@@ -59,6 +67,8 @@ public record ParquetSettings(
             pushDown.inThreshold(),
             caseSensitive,
             DataSourceUtils.datetimeRebaseSpec(file.getKeyValueMetaData()::get, datetimeRebase));
-    return pushDown.filters().stream().flatMap(filter -> Scala.optional(translator.createFilter(filter)).stream()).reduce(FilterApi::and);
+    return pushDown.filters().stream()
+        .flatMap(filter -> Scala.optional(translator.createFilter(filter)).stream())
+        .reduce(FilterApi::and);
   }
 }

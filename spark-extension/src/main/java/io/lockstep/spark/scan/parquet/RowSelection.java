@@ -24,18 +24,25 @@ record RowSelection(List<BlockMetaData> rowGroups, List<Range> ranges) {
     return new RowSelection(reader.getRowGroups(), List.of(new Range(0, rows)));
   }
 
-  static RowSelection filtered(ParquetFileReader reader, FilterPredicate predicate, ParquetReadOptions options) {
+  static RowSelection filtered(
+      ParquetFileReader reader, FilterPredicate predicate, ParquetReadOptions options) {
     FilterCompat.Filter filter = FilterCompat.get(predicate);
     List<BlockMetaData> all = reader.getRowGroups();
     List<BlockMetaData> kept = RowGroupFilter.filterRowGroups(levels(options), filter, all, reader);
     Set<ColumnPath> paths = new HashSet<>();
-    reader.getFileMetaData().getSchema().getPaths().forEach(path -> paths.add(ColumnPath.get(path)));
+    reader
+        .getFileMetaData()
+        .getSchema()
+        .getPaths()
+        .forEach(path -> paths.add(ColumnPath.get(path)));
     List<Range> ranges = new ArrayList<>();
     long first = 0;
     for (BlockMetaData rowGroup : kept) {
       long rows = rowGroup.getRowCount();
       if (options.useColumnIndexFilter() && rows > 0) {
-        RowRanges pages = ColumnIndexFilter.calculateRowRanges(filter, reader.getColumnIndexStore(all.indexOf(rowGroup)), paths, rows);
+        RowRanges pages =
+            ColumnIndexFilter.calculateRowRanges(
+                filter, reader.getColumnIndexStore(all.indexOf(rowGroup)), paths, rows);
         for (RowRanges.Range range : pages.getRanges()) {
           ranges.add(new Range(first + range.from, first + range.to + 1));
         }

@@ -65,7 +65,8 @@ final class RunDecoder {
       } else {
         packed = false;
         left = header >>> 1;
-        repeated = (int) (PageBytes.longAt(in.data, in.take((width + 7) / 8)) & ((1L << width) - 1));
+        repeated =
+            (int) (PageBytes.longAt(in.data, in.take((width + 7) / 8)) & ((1L << width) - 1));
       }
     }
   }

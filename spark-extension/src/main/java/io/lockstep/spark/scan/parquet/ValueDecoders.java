@@ -30,14 +30,17 @@ final class ValueDecoders {
     if (encoding == Encoding.PLAIN) {
       return plain(in);
     }
-    if (dictionary != null && (encoding == Encoding.PLAIN_DICTIONARY || encoding == Encoding.RLE_DICTIONARY)) {
+    if (dictionary != null
+        && (encoding == Encoding.PLAIN_DICTIONARY || encoding == Encoding.RLE_DICTIONARY)) {
       return lookUp(new RunDecoder(in, in.remaining() == 0 ? 0 : in.readByte()), dictionary);
     }
     if (encoding == Encoding.RLE && physical == PrimitiveTypeName.BOOLEAN) {
       return booleans(new RunDecoder(in.slice(in.readInt()), 1));
     }
     boolean integers = physical == PrimitiveTypeName.INT32 || physical == PrimitiveTypeName.INT64;
-    PageBytes.require(encoding == Encoding.DELTA_BINARY_PACKED && integers, "a page's encoding does not fit its column");
+    PageBytes.require(
+        encoding == Encoding.DELTA_BINARY_PACKED && integers,
+        "a page's encoding does not fit its column");
     return new DeltaValues(in, physical == PrimitiveTypeName.INT32);
   }
 
@@ -94,7 +97,10 @@ final class ValueDecoders {
   private static void readLongs(PageBytes in, LongColumn into, int count) {
     int start = in.take((long) count * Long.BYTES);
     int at = into.size();
-    ByteBuffer.wrap(in.data, start, count * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer().get(into.extend(count), at, count);
+    ByteBuffer.wrap(in.data, start, count * Long.BYTES)
+        .order(ByteOrder.LITTLE_ENDIAN)
+        .asLongBuffer()
+        .get(into.extend(count), at, count);
   }
 
   private static void readTimestamps(PageBytes in, LongColumn into, int count) {
@@ -102,7 +108,9 @@ final class ValueDecoders {
     int at = into.size();
     long[] out = into.extend(count);
     for (int i = 0; i < count; i++, start += INT96_BYTES) {
-      out[at + i] = DateTimeUtils.fromJulianDay(PageBytes.intAt(in.data, start + Long.BYTES), PageBytes.longAt(in.data, start));
+      out[at + i] =
+          DateTimeUtils.fromJulianDay(
+              PageBytes.intAt(in.data, start + Long.BYTES), PageBytes.longAt(in.data, start));
     }
   }
 

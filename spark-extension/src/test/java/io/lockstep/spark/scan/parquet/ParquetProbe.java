@@ -18,10 +18,15 @@ public final class ParquetProbe {
   /** The columns of the table {@code t} that the file leaves to Spark's reader. */
   public static List<String> undecodable(SparkSession spark, Path file) throws IOException {
     SQLConf conf = spark.sessionState().conf();
-    ParquetSettings settings = ParquetSettings.of(conf, new ParquetOptions(conf.getAllConfs(), conf), List.of());
+    ParquetSettings settings =
+        ParquetSettings.of(conf, new ParquetOptions(conf.getAllConfs(), conf), List.of());
     try (ParquetFileReader reader = ParquetFileReader.open(new LocalInputFile(file))) {
-      DecodableColumns columns = new DecodableColumns(reader.getFileMetaData(), reader.getRowGroups(), settings);
-      return Arrays.stream(spark.table("t").schema().fields()).filter(field -> columns.find(field).isEmpty()).map(StructField::name).toList();
+      DecodableColumns columns =
+          new DecodableColumns(reader.getFileMetaData(), reader.getRowGroups(), settings);
+      return Arrays.stream(spark.table("t").schema().fields())
+          .filter(field -> columns.find(field).isEmpty())
+          .map(StructField::name)
+          .toList();
     }
   }
 }
