@@ -140,5 +140,41 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <id>tables</id>
+      <properties>
+        <tables.select/>
+        <tables.scale/>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>tables</id>
+                <phase>verify</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <environmentVariables>
+                    <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
+                  </environmentVariables>
+                  <commandlineArgs>
+                    -Xmx4g ${spark.jvm.options}
+                    "-Dtables.select=${tables.select}"
+                    "-Dtables.scale=${tables.scale}"
+                    -classpath %classpath io.lockstep.benchmarks.table.TableTargets
+                  </commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

@@ -20,7 +20,8 @@ public final class KernelBenchmarks {
       BenchmarkParams params = result.getParams();
       String join = params.getBenchmark().substring(params.getBenchmark().lastIndexOf('.') + 1);
       scores
-          .computeIfAbsent(params.getParam("keys") + " | " + params.getParam("lanes"), row -> new TreeMap<>())
+          .computeIfAbsent(
+              params.getParam("keys") + " | " + params.getParam("lanes"), row -> new TreeMap<>())
           .put(join, result.getPrimaryResult().getScore());
     }
     System.out.println("\nMillions of input items a second\n");

@@ -22,8 +22,8 @@ import org.openjdk.jmh.annotations.Warmup;
 
 /**
  * Inner joins of K lanes of unique keys, in input items a microsecond. Each lane holds a random
- * share of one set of keys, chosen so that half of its rows are in all lanes. Every join reads
- * the lanes in place, and writes the K positions of every match.
+ * share of one set of keys, chosen so that half of its rows are in all lanes. Every join reads the
+ * lanes in place, and writes the K positions of every match.
  */
 @State(Scope.Benchmark)
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
@@ -42,19 +42,23 @@ public class MergeBenchmark {
   public String keys = "";
 
   private long[][] inputs = new long[0][];
-  
 
   @Setup
   public void generate() {
     SplittableRandom random = new SplittableRandom(lanes);
     double share = Math.pow(0.5, 1.0 / (lanes - 1));
     long count = Math.round(ITEMS / (lanes * share));
-    long[] all = (keys.equals("dense") ? LongStream.range(0, count) : random.longs(count).sorted().distinct()).toArray();
+    long[] all =
+        (keys.equals("dense")
+                ? LongStream.range(0, count)
+                : random.longs(count).sorted().distinct())
+            .toArray();
     inputs =
-        Stream.generate(() -> Arrays.stream(all).filter(key -> random.nextDouble() < share).toArray())
+        Stream.generate(
+                () -> Arrays.stream(all).filter(key -> random.nextDouble() < share).toArray())
             .limit(lanes)
             .toArray(long[][]::new);
-    
+
     long matches = heap();
     if (step() != matches || lockstep() != matches) {
       throw new IllegalStateException("The joins disagree on the number of matches");

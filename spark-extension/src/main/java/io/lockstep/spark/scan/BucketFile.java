@@ -78,8 +78,7 @@ final class BucketFile implements BatchSource {
   private BatchSource open() throws IOException {
     try (ParquetFile parquet = files.openFooter(file, workspace)) {
       Optional<DecodedFile> decoded =
-          parquet.decode(
-              List.of(files.stored().fields()), keyOrdinal, files.partitionValues(file));
+          parquet.decode(List.of(files.stored().fields()), keyOrdinal, files.partitionValues(file));
       BatchSource stored =
           decoded.isPresent() ? decoded.get() : files.openWithSpark(file, workspace);
       source = stored;

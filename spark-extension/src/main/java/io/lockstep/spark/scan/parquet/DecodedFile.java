@@ -28,7 +28,9 @@ public final class DecodedFile implements BatchSource {
   private boolean closed;
 
   DecodedFile(
-      OpenFile file, Decompressor decompressor, List<FileColumn> columns,
+      OpenFile file,
+      Decompressor decompressor,
+      List<FileColumn> columns,
       List<RowSelection.Range> ranges,
       Batch constants,
       int readAhead,

@@ -6,13 +6,11 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.parquet.HadoopReadOptions;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.util.HadoopCodecs;
-import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.spark.sql.types.StructField;
 
 /** A file's footer and indexes, from which readers of its columns are made. */
@@ -29,7 +27,9 @@ public final class ParquetFile implements AutoCloseable {
   private final OpenFile file;
   private final ParquetFileReader reader;
 
-  public ParquetFile(Path path, long length, Configuration conf, ParquetSettings settings, Workspace workspace) throws IOException {
+  public ParquetFile(
+      Path path, long length, Configuration conf, ParquetSettings settings, Workspace workspace)
+      throws IOException {
     this.conf = conf;
     this.settings = settings;
     this.workspace = workspace;
@@ -58,8 +58,7 @@ public final class ParquetFile implements AutoCloseable {
    * @param keyOrdinal the column that the file claims to be sorted by, or -1
    * @param constants one row, to be repeated after the fields
    */
-  public Optional<DecodedFile> decode(
-      List<StructField> fields, int keyOrdinal, Batch constants)
+  public Optional<DecodedFile> decode(List<StructField> fields, int keyOrdinal, Batch constants)
       throws IOException {
     RowSelection rows =
         settings
@@ -73,7 +72,8 @@ public final class ParquetFile implements AutoCloseable {
     Optional<PageBounds> bounds =
         keyOrdinal < 0 ? Optional.empty() : PageBounds.prove(reader, columns.get().get(keyOrdinal));
     DecodedFile decoded = open(columns.get(), rows, constants);
-    bounds.ifPresent(proof -> decoded.checkKeyPages(keyOrdinal, columns.get().get(keyOrdinal), proof));
+    bounds.ifPresent(
+        proof -> decoded.checkKeyPages(keyOrdinal, columns.get().get(keyOrdinal), proof));
     return Optional.of(decoded);
   }
 
@@ -89,7 +89,8 @@ public final class ParquetFile implements AutoCloseable {
     long share = Math.min(REMOTE_READ_AHEAD, 4 * workspace.limits().batchBytes() / columns.size());
     int readAhead = (int) Math.max(LOCAL_READ_AHEAD, file.isLocal() ? 0 : share);
     Decompressor decompressor = new Decompressor(HadoopCodecs.newFactory(conf, 0));
-    return new DecodedFile(file.share(), decompressor, columns, rows.ranges(), constants, readAhead, workspace);
+    return new DecodedFile(
+        file.share(), decompressor, columns, rows.ranges(), constants, readAhead, workspace);
   }
 
   @Override
