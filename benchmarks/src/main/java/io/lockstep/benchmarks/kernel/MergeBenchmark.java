@@ -33,7 +33,7 @@ import org.openjdk.jmh.annotations.Warmup;
 @Measurement(iterations = 3, time = 1)
 public class MergeBenchmark {
   static final int ITEMS = 1 << 24;
-  private static final int WINDOW_ROWS = 1024;
+  private static final int WINDOW_ROWS = 4096;
 
   @Param({"2", "4", "16", "64", "256", "1024"})
   public int lanes;

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Combiner {
   private static final int NOT_STARTED = -2;
-  private static final int SAMPLE_STRIDE = 13;
+  private static final int SAMPLE_STRIDE = 29;
 
   private final JoinKind kind;
   private final @Nullable Condition condition;
@@ -79,7 +79,7 @@ public final class Combiner {
     boolean oneRowEach = kind.onlyTestsForMatch() || !matches.longRuns;
     if (condition == null && oneRowEach && !kind.keepsUnmatchedRight() && !inLongRun()) {
       busy = false;
-      gaps = mayLeaveGaps && fewAreUnmatched();
+      gaps = mayLeaveGaps && overAThirdMatch();
       return gaps || kind == JoinKind.LEFT || kind == JoinKind.EXISTENCE
           ? keepAll(left, right)
           : keepSome(left, right);
@@ -109,10 +109,10 @@ public final class Combiner {
   }
 
   /** Judged from a sample, since either answer gives the right rows. */
-  private boolean fewAreUnmatched() {
+  private boolean overAThirdMatch() {
     int balance = 0;
     for (int row = window.leftFrom; row < window.leftTo; row += SAMPLE_STRIDE) {
-      balance += 1 - 3 * (matches.first[row] >>> 31);
+      balance += 2 - 3 * (matches.first[row] >>> 31);
     }
     return balance > 0;
   }
@@ -122,6 +122,10 @@ public final class Combiner {
     int from = window.leftFrom;
     int count = window.leftTo - from;
     left.setRange(from, count);
+    if (from == 0 && kind != JoinKind.EXISTENCE) {
+      right.share(first, kind == JoinKind.LEFT);
+      return count;
+    }
     int[] out = right.write(count, kind == JoinKind.LEFT);
     if (kind != JoinKind.EXISTENCE) {
       System.arraycopy(first, from, out, 0, count);

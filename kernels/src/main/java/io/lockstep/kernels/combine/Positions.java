@@ -36,6 +36,13 @@ public final class Positions {
     return buffer;
   }
 
+  /** Becomes positions that the caller leaves as they are while these are in use. */
+  void share(int[] positions, boolean mayBePadded) {
+    rows = positions;
+    identity = false;
+    padded = mayBePadded;
+  }
+
   /** Becomes the rows {@code [from, from + count)}. */
   public void setRange(int from, int count) {
     int[] shared = ascending;

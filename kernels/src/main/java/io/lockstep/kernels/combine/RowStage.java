@@ -31,7 +31,7 @@ public final class RowStage extends Stage {
       left.setRange(0, size);
     }
     right.setRange(0, size);
-    takeKeys(input.keys());
+    takeKeys(input.keys(), null);
     return true;
   }
 

@@ -18,6 +18,8 @@ public abstract class Stage {
   final @Nullable Stage previous;
   private final int index;
   private final Keys keyBuffer;
+  private @Nullable Keys leftKeys;
+  private @Nullable Keys rightKeys;
 
   protected Stage(@Nullable Stage previous, Keys kindOfKeys) {
     this.previous = previous;
@@ -46,23 +48,26 @@ public abstract class Stage {
     return size;
   }
 
+  /** The chunk's keys. They are gathered when first asked for, which the last stage's never are. */
   public final Keys keys() {
+    if (leftKeys != null) {
+      if (rightKeys != null) {
+        keyBuffer.interleave(leftKeys, left.rows(), rightKeys, right.rows(), size);
+        keys = keyBuffer;
+      } else if (left.isIdentity()) {
+        keys = leftKeys;
+      } else {
+        keyBuffer.gather(leftKeys, left.rows(), size);
+        keys = keyBuffer;
+      }
+      leftKeys = null;
+    }
     return keys;
   }
 
-  /** Sets the keys of a chunk in which every row has a left row. */
-  protected final void takeKeys(Keys leftKeys) {
-    if (left.isIdentity()) {
-      keys = leftKeys;
-    } else {
-      keyBuffer.gather(leftKeys, left.rows(), size);
-      keys = keyBuffer;
-    }
-  }
-
-  /** Sets the keys of a chunk in which a row may have only a right row. */
-  protected final void takeKeys(Keys leftKeys, Keys rightKeys) {
-    keyBuffer.interleave(leftKeys, left.rows(), rightKeys, right.rows(), size);
-    keys = keyBuffer;
+  /** Says where a new chunk's keys are: on the left, or on the right for rows with no left row. */
+  protected final void takeKeys(Keys onLeft, @Nullable Keys onRight) {
+    leftKeys = onLeft;
+    rightKeys = onRight;
   }
 }

@@ -39,6 +39,10 @@ public abstract sealed class Keys permits LongKeys, ByteKeys {
     return mayHaveNulls && nulls[row] != 0;
   }
 
+  public final boolean mayHaveNulls() {
+    return mayHaveNulls;
+  }
+
   public final boolean anyNull(int from, int to) {
     if (!mayHaveNulls) {
       return false;
@@ -65,14 +69,8 @@ public abstract sealed class Keys permits LongKeys, ByteKeys {
     return search(from, to, other, otherRow, 1);
   }
 
-  /** A row of the range such that all before it are below the other key. */
-  int passSmaller(int from, int to, Keys other, int otherRow) {
-    return from;
-  }
-
   /** Gallops first, so the cost follows the distance to the answer. */
   private int search(int from, int to, Keys other, int otherRow, int leastOrder) {
-    from = passSmaller(from, to, other, otherRow);
     for (int reach = 1; reach < to - from; reach *= 4) {
       if (compare(from + reach - 1, other, otherRow) >= leastOrder) {
         to = from + reach - 1;

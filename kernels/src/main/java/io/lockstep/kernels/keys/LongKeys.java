@@ -3,8 +3,11 @@ package io.lockstep.kernels.keys;
 /** Keys that order as signed longs. */
 public final class LongKeys extends Keys {
   long[] values = new long[1];
+  private long version;
 
+  /** Must be called again whenever the values change. */
   public void wrap(long[] values, byte[] nulls, boolean mayHaveNulls) {
+    version++;
     this.values = values;
     this.nulls = nulls;
     this.mayHaveNulls = mayHaveNulls;
@@ -12,6 +15,11 @@ public final class LongKeys extends Keys {
 
   public long[] values() {
     return values;
+  }
+
+  /** Changes whenever the values do. */
+  public long version() {
+    return version;
   }
 
   @Override
@@ -22,17 +30,6 @@ public final class LongKeys extends Keys {
   @Override
   int compareValues(int row, Keys other, int otherRow) {
     return Long.compare(values[row], ((LongKeys) other).values[otherRow]);
-  }
-
-  /** One load for each cache line, none waiting for another, also brings in what is read next. */
-  @Override
-  int passSmaller(int from, int to, Keys other, int otherRow) {
-    long key = ((LongKeys) other).values[otherRow];
-    int row = from + 7;
-    while (row < to && values[row] < key) {
-      row += 8;
-    }
-    return row - 7;
   }
 
   @Override
@@ -52,6 +49,7 @@ public final class LongKeys extends Keys {
 
   @Override
   void gatherValues(Keys source, int[] rows, int count) {
+    version++;
     long[] from = ((LongKeys) source).values;
     values = Buffers.atLeast(values, count);
     long[] to = values;
@@ -62,6 +60,7 @@ public final class LongKeys extends Keys {
 
   @Override
   void interleaveValues(Keys left, int[] leftRows, Keys right, int[] rightRows, int count) {
+    version++;
     long[] lefts = ((LongKeys) left).values;
     long[] rights = ((LongKeys) right).values;
     values = Buffers.atLeast(values, count);

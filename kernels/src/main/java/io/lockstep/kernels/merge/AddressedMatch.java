@@ -5,114 +5,152 @@ import io.lockstep.kernels.combine.Window;
 import java.util.Arrays;
 
 /**
- * Matches evenly spread keys by addressing them. A block of right rows is written to a small table
- * at {@code (key - least) >>> shift}, and each left key looks there. Unlike the steps of a merge,
- * no look-up waits for another. The table is never cleared: a stale entry only points to a row
- * whose key differs.
+ * Matches keys that are dense or evenly spread by addressing them. The left rows are written to a
+ * table at {@code (key - least) >>> shift}, and the right rows stream past it. Unlike the steps of
+ * a merge, no look-up waits for another, and one table serves every lane that meets the same rows.
  */
 final class AddressedMatch {
-  private static final int TABLE_BITS = 13;
-  private static final int BLOCK_ROWS = 256;
-  private static final int WINDOWS_TO_REST = 16;
+  private static final int SLOT_BITS_PER_ROW = 5;
+  
 
-  /** A row of the block, with the sign bit set if later rows share its slot. */
-  private final short[] table = new short[1 << TABLE_BITS];
+  /** A left row, with the sign bit set if later rows share the slot. */
+  private short[] table = new short[0];
 
-  private final long[] block = new long[BLOCK_ROWS];
+  private long[] lefts = new long[0];
+  private int from;
+  private int to;
+  private int shift;
+  private boolean usable;
 
-  private int resting;
-  private boolean longRuns;
-
-  /** Returns false, with the matches undefined, if the keys are too clustered. */
-  boolean tryMatch(long[] lefts, long[] rights, Window window, Matches matches) {
-    if (resting > 0) {
-      resting--;
-      return false;
-    }
-    longRuns = false;
-    int left = window.leftFrom;
-    for (int right = window.rightFrom; right < window.rightTo; right += BLOCK_ROWS) {
-      int count = Math.min(BLOCK_ROWS, window.rightTo - right);
-      long most = rights[right + count - 1];
-      int leftTo =
-          most == Long.MAX_VALUE
-              ? window.leftTo
-              : BranchlessMerge.lowerBound(lefts, left, window.leftTo, most + 1);
-      longRuns |= right + count < window.rightTo && rights[right + count] == most;
-      if (left < leftTo && !matchBlock(lefts, left, leftTo, rights, right, count, matches.first)) {
-        resting = WINDOWS_TO_REST;
-        return false;
-      }
-      left = leftTo;
-    }
-    Arrays.fill(matches.first, left, window.leftTo, -1);
-    matches.longRuns = longRuns;
-    return true;
+  /** Whether the table is of this range. The caller must know that its keys have not changed. */
+  boolean holds(long[] keys, Window window) {
+    return keys == lefts && window.leftFrom == from && window.leftTo == to;
   }
 
-  private boolean matchBlock(
-      long[] lefts, int from, int to, long[] rights, int base, int count, int[] first) {
-    long least = rights[base];
-    for (; from < to && lefts[from] < least; from++) {
-      first[from] = -1;
+  void load(long[] keys, Window window) {
+    lefts = keys;
+    from = window.leftFrom;
+    to = window.leftTo;
+    int count = to - from;
+    usable = to <= Short.MAX_VALUE;
+    if (!usable) {
+      return;
     }
-    long range = rights[base + count - 1] - least;
-    int shift = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(range) - TABLE_BITS);
-    System.arraycopy(rights, base, block, 0, count);
-    Arrays.fill(block, count, block.length, block[count - 1]);
-    fill(table, block, count, shift);
-    int steps = count + to - from;
-    for (int left = probe(table, block, lefts, from, to, shift, base, first);
-        left < to;
-        left = probe(table, block, lefts, left + 1, to, shift, base, first)) {
-      long key = lefts[left];
-      int row = table[(int) ((key - least) >>> shift)] & (BLOCK_ROWS - 1);
-      for (; row < count - 1 && block[row] < key; row++) {
-        steps--;
-      }
-      if (steps < 0) {
-        return false;
-      }
-      longRuns |= row < count - 1 && block[row + 1] == key;
-      first[left] = (base + row) | (BranchlessMerge.equal(block[row], key) - 1);
+    long range = keys[to - 1] - keys[from];
+    int bits = Integer.SIZE - Integer.numberOfLeadingZeros(count - 1) + SLOT_BITS_PER_ROW;
+    shift = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(range) - bits);
+    int slots = (int) (range >>> shift) + 1;
+    if (table.length < slots) {
+      table = new short[1 << bits];
     }
-    return true;
+    // An empty slot sends its keys to the spare place after the last row.
+    Arrays.fill(table, 0, slots, (short) to);
+    usable = fill(table, keys, from, to, shift) <= count / 4;
   }
 
-  private static void fill(short[] table, long[] block, int count, int shift) {
-    long least = block[0];
+  private static int fill(short[] table, long[] keys, int from, int to, int shift) {
+    long least = keys[from];
     int previous = -1;
-    for (int row = 0; row < count; row++) {
-      int slot = (int) ((block[row] - least) >>> shift);
+    int shared = 0;
+    for (int row = from; row < to; row++) {
+      int slot = (int) ((keys[row] - least) >>> shift);
       if (slot == previous) {
         table[slot] |= Short.MIN_VALUE;
+        shared++;
       } else {
         table[slot] = (short) row;
       }
       previous = slot;
     }
+    return shared;
   }
 
-  /** Returns the first left row that meets a shared slot, or {@code to}. */
-  private static int probe(
-      short[] table,
-      long[] block,
-      long[] lefts,
-      int from,
-      int to,
-      int shift,
-      int base,
-      int[] first) {
-    long least = block[0];
-    for (int left = from; left < to; left++) {
-      long key = lefts[left];
-      int row = table[(int) ((key - least) >>> shift)];
-      if (row < 0) {
-        return left;
+  /** False if too many left keys are clustered or repeated. */
+  boolean isUsable() {
+    return usable;
+  }
+
+  /**
+   * Sets the first matches, whose array must have a spare place after the last left row. Reads the
+   * right keys only as far as the left ones go, and returns that end.
+   */
+  int match(long[] rights, int right, int rightTo, Matches matches) {
+    right = BranchlessMerge.gallop(rights, right, rightTo, lefts[from]);
+    boolean unproven = shift > 0 && right < rightTo;
+    Arrays.fill(matches.first, from, to, unproven ? right : -1);
+    while (true) {
+      right =
+          stream(
+              table,
+              lefts[from],
+              lefts[to - 1],
+              shift,
+              rights,
+              right,
+              rightTo, matches.first);
+      if (right == rightTo || rights[right] > lefts[to - 1]) {
+        break;
       }
-      long difference = block[row] ^ key;
-      first[left] = (base + row) | (int) ((difference | -difference) >> 63);
+      right = matchSlot(rights, right, rightTo, matches);
     }
-    return to;
+    if (unproven) {
+      dropUnequal(lefts, from, to, rights, matches.first);
+    }
+    return right;
+  }
+
+  /**
+   * Gives each right row to the left row of its slot, unchecked: a store whose address waits for a
+   * comparison stalls the loads behind it. Stops where a slot has several rows of either side.
+   */
+  private static int stream(short[] table, long least, long most, int shift, long[] rights, int right, int rightTo, int[] first) {
+    int previous = -1;
+    for (; right < rightTo; right++) {
+      long key = rights[right];
+      if (key > most) {
+        break;
+      }
+      int slot = (int) ((key - least) >>> shift);
+      int left = table[slot];
+      if (slot == previous) {
+        return right - 1;
+      }
+      if (left < 0) {
+        break;
+      }
+      first[left] = right;
+      previous = slot;
+    }
+    return right;
+  }
+
+  private static void dropUnequal(long[] lefts, int from, int to, long[] rights, int[] first) {
+    for (int left = from; left < to; left++) {
+      long difference = rights[first[left]] ^ lefts[left];
+      first[left] |= (int) ((difference | -difference) >> 63);
+    }
+  }
+
+  /** Merges the rows of one slot, and returns the end of its right ones. */
+  private int matchSlot(long[] rights, int right, int rightTo, Matches matches) {
+    long least = lefts[from];
+    long slot = (rights[right] - least) >>> shift;
+    int left = table[(int) slot] & Short.MAX_VALUE;
+    do {
+      long key = rights[right];
+      int run = right++;
+      while (right < rightTo && rights[right] == key) {
+        right++;
+      }
+      for (; left < to && lefts[left] <= key; left++) {
+        if (lefts[left] == key) {
+          matches.first[left] = run;
+          matches.longRuns |= right > run + 1;
+        }
+      }
+    } while (right < rightTo
+        && rights[right] <= lefts[to - 1]
+        && (rights[right] - least) >>> shift == slot);
+    return right;
   }
 }

@@ -69,14 +69,19 @@ final class BranchlessMerge {
   static void gallop(long[] lefts, long[] rights, Window window, int[] place) {
     int right = window.rightFrom;
     for (int left = window.leftFrom; left < window.leftTo; left++) {
-      int reach = 32;
-      while (reach < window.rightTo - right && rights[right + reach] < lefts[left]) {
-        right += reach;
-        reach *= 2;
-      }
-      right = lowerBound(rights, right, Math.min(window.rightTo, right + reach), lefts[left]);
+      right = gallop(rights, right, window.rightTo, lefts[left]);
       place[left] = right;
     }
+  }
+
+  /** Like {@link #lowerBound}, at a cost that follows the distance to the answer. */
+  static int gallop(long[] values, int from, int to, long key) {
+    int reach = 1;
+    while (reach <= to - from && values[from + reach - 1] < key) {
+      from += reach;
+      reach *= 2;
+    }
+    return lowerBound(values, from, Math.min(to, from + reach - 1), key);
   }
 
   /** Turns places into first matches. */

@@ -5,6 +5,7 @@ import io.lockstep.kernels.combine.Window;
 import io.lockstep.kernels.keys.Buffers;
 import io.lockstep.kernels.keys.ByteKeys;
 import io.lockstep.kernels.keys.Keys;
+import io.lockstep.kernels.keys.LongKeys;
 import java.util.Arrays;
 
 /**
@@ -15,49 +16,87 @@ final class Matcher {
   /** With this many right rows to a left one, searching beats visiting them all. */
   private static final int GALLOP_RATIO = 24;
 
-  private final DenseMatch dense = new DenseMatch();
   private final AddressedMatch addressed = new AddressedMatch();
   private long[] leftScratch = new long[0];
   private long[] rightScratch = new long[0];
+  private long loadedVersion = -1;
 
+  /** Also moves the window's right end down to the end of the last left key's run. */
   void match(Keys left, Keys right, Window window, boolean needsPlaces, Matches matches) {
-    int leftFrom = window.leftFrom;
-    int leftTo = window.leftTo;
-    int rightFrom = window.rightFrom;
-    int rightTo = window.rightTo;
-    matches.first = Buffers.atLeast(matches.first, leftTo);
-    matches.place = Buffers.atLeast(matches.place, leftTo);
+    matches.first = Buffers.atLeast(matches.first, window.leftTo + 1);
     matches.longRuns = false;
-    if (leftFrom == leftTo || rightFrom == rightTo) {
-      Arrays.fill(matches.first, leftFrom, leftTo, -1);
-      Arrays.fill(matches.place, leftFrom, leftTo, rightFrom);
+    if (window.leftFrom == window.leftTo) {
+      return;
+    }
+    if (needsPlaces || !tryPlainLongs(left, right, window, matches)) {
+      window.rightTo = right.upperBound(window.rightFrom, window.rightTo, left, window.leftTo - 1);
+      matches.place = Buffers.atLeast(matches.place, window.leftTo);
+      matchPrefixes(left, right, window, needsPlaces, matches);
+    }
+  }
+
+  /** The usual case, which finds the right end as it goes and may reuse the last step's table. */
+  private boolean tryPlainLongs(Keys left, Keys right, Window window, Matches matches) {
+    if (!(left instanceof LongKeys lefts && right instanceof LongKeys rights)
+        || left.mayHaveNulls()
+        || right.mayHaveNulls()
+        || isSparse(lefts.values(), rights.values(), window)) {
+      return false;
+    }
+    if (loadedVersion != lefts.version() || !addressed.holds(lefts.values(), window)) {
+      addressed.load(lefts.values(), window);
+      loadedVersion = lefts.version();
+    }
+    if (!addressed.isUsable()) {
+      return false;
+    }
+    window.rightTo = addressed.match(rights.values(), window.rightFrom, window.rightTo, matches);
+    findRunEnds(right, rights.values(), true, window, matches);
+    return true;
+  }
+
+  private void matchPrefixes(
+      Keys left, Keys right, Window window, boolean needsPlaces, Matches matches) {
+    if (window.rightFrom == window.rightTo) {
+      Arrays.fill(matches.first, window.leftFrom, window.leftTo, -1);
+      Arrays.fill(matches.place, window.leftFrom, window.leftTo, window.rightFrom);
       return;
     }
     if (left instanceof ByteKeys) {
-      leftScratch = Buffers.atLeast(leftScratch, leftTo);
-      rightScratch = Buffers.atLeast(rightScratch, rightTo);
+      leftScratch = Buffers.atLeast(leftScratch, window.leftTo);
+      rightScratch = Buffers.atLeast(rightScratch, window.rightTo);
     }
     int shared = sharedBytes(left, right, window);
-    long[] lefts = left.prefixes(leftFrom, leftTo, shared, leftScratch);
-    long[] rights = right.prefixes(rightFrom, rightTo, shared, rightScratch);
+    long[] lefts = left.prefixes(window.leftFrom, window.leftTo, shared, leftScratch);
+    long[] rights = right.prefixes(window.rightFrom, window.rightTo, shared, rightScratch);
     boolean exact =
-        left.prefixesDecide(leftFrom, leftTo) && right.prefixesDecide(rightFrom, rightTo);
-    if ((rightTo - rightFrom) / GALLOP_RATIO > leftTo - leftFrom) {
+        left.prefixesDecide(window.leftFrom, window.leftTo)
+            && right.prefixesDecide(window.rightFrom, window.rightTo);
+    if (isSparse(lefts, rights, window)) {
       BranchlessMerge.gallop(lefts, rights, window, matches.place);
       BranchlessMerge.pickEqual(lefts, rights, window, matches);
-    } else if (needsPlaces
-        || !(dense.tryMatch(lefts, rights, window, matches.first)
-            || addressed.tryMatch(lefts, rights, window, matches))) {
+    } else if (needsPlaces || exact || !tryAddressing(lefts, rights, window, matches)) {
       BranchlessMerge.place(lefts, rights, window, matches.place);
       BranchlessMerge.pickEqual(lefts, rights, window, matches);
     }
     if (!exact) {
       breakTies(left, right, lefts, rights, window, matches);
     }
-    if (matches.longRuns) {
-      matches.runEnd = Buffers.atLeast(matches.runEnd, rightTo);
-      findRunEnds(right, rights, exact, window, matches.runEnd);
+    findRunEnds(right, rights, exact, window, matches);
+  }
+
+  private boolean tryAddressing(long[] lefts, long[] rights, Window window, Matches matches) {
+    loadedVersion = -1;
+    addressed.load(lefts, window);
+    if (addressed.isUsable()) {
+      addressed.match(rights, window.rightFrom, window.rightTo, matches);
     }
+    return addressed.isUsable();
+  }
+
+  private static boolean isSparse(long[] lefts, long[] rights, Window window) {
+    long far = window.rightFrom + (long) GALLOP_RATIO * (window.leftTo - window.leftFrom);
+    return far < window.rightTo && rights[(int) far] < lefts[window.leftTo - 1];
   }
 
   /** Both sides are sorted, so what their ends share, all their keys share. */
@@ -93,7 +132,12 @@ final class Matcher {
   }
 
   private static void findRunEnds(
-      Keys right, long[] rights, boolean exact, Window window, int[] runEnd) {
+      Keys right, long[] rights, boolean exact, Window window, Matches matches) {
+    if (!matches.longRuns) {
+      return;
+    }
+    matches.runEnd = Buffers.atLeast(matches.runEnd, window.rightTo);
+    int[] runEnd = matches.runEnd;
     int end = window.rightTo;
     runEnd[end - 1] = end;
     for (int row = end - 2; row >= window.rightFrom; row--) {

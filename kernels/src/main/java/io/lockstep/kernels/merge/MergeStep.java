@@ -70,11 +70,7 @@ final class MergeStep extends Stage {
       }
       size = combiner.resume(left, right);
     } while (size == 0);
-    if (kind.keepsUnmatchedRight()) {
-      takeKeys(input.keys(), rightKeys);
-    } else {
-      takeKeys(input.keys());
-    }
+    takeKeys(input.keys(), kind.keepsUnmatchedRight() ? rightKeys : null);
     return true;
   }
 
@@ -149,7 +145,7 @@ final class MergeStep extends Stage {
 
   /** The end of the left rows that need no right row beyond the lane's window. */
   private int leftRowsCovered() {
-    if (rightEnded) {
+    if (rightEnded || input.keys().compare(leftSize - 1, rightKeys, lane.size() - 1) < 0) {
       return leftSize;
     }
     return kind.onlyTestsForMatch() && condition == null
@@ -158,10 +154,14 @@ final class MergeStep extends Stage {
   }
 
   private void openLeftRows(int leftTo) {
+    open(leftTo, lane.size(), rightRow);
     // The next chunk may repeat the last key, so that key's run is not settled yet.
-    int settled = rightKeys.lowerBound(rightRow, lane.size(), input.keys(), leftTo - 1);
-    int rightTo = rightKeys.upperBound(settled, lane.size(), input.keys(), leftTo - 1);
-    open(leftTo, rightTo, settled);
+    int near = Math.max(rightRow, window.rightTo - 2);
+    boolean isShort =
+        near < window.rightTo && rightKeys.compare(near, input.keys(), leftTo - 1) < 0;
+    rightRow =
+        rightKeys.lowerBound(isShort ? near : rightRow, window.rightTo, input.keys(), leftTo - 1);
+    window.rightSettled = rightRow;
     leftRow = leftTo;
   }
 
