@@ -11,7 +11,6 @@ import java.util.Arrays;
  */
 final class AddressedMatch {
   private static final int SLOT_BITS_PER_ROW = 5;
-  
 
   /** A left row, with the sign bit set if later rows share the slot. */
   private short[] table = new short[0];
@@ -80,14 +79,7 @@ final class AddressedMatch {
     Arrays.fill(matches.first, from, to, unproven ? right : -1);
     while (true) {
       right =
-          stream(
-              table,
-              lefts[from],
-              lefts[to - 1],
-              shift,
-              rights,
-              right,
-              rightTo, matches.first);
+          stream(table, lefts[from], lefts[to - 1], shift, rights, right, rightTo, matches.first);
       if (right == rightTo || rights[right] > lefts[to - 1]) {
         break;
       }
@@ -103,7 +95,15 @@ final class AddressedMatch {
    * Gives each right row to the left row of its slot, unchecked: a store whose address waits for a
    * comparison stalls the loads behind it. Stops where a slot has several rows of either side.
    */
-  private static int stream(short[] table, long least, long most, int shift, long[] rights, int right, int rightTo, int[] first) {
+  private static int stream(
+      short[] table,
+      long least,
+      long most,
+      int shift,
+      long[] rights,
+      int right,
+      int rightTo,
+      int[] first) {
     int previous = -1;
     for (; right < rightTo; right++) {
       long key = rights[right];
