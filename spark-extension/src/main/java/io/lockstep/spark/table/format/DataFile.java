@@ -2,7 +2,7 @@ package io.lockstep.spark.table.format;
 
 import java.io.Serializable;
 import java.util.List;
-import org.apache.commons.lang3.SerializationUtils;
+import org.apache.spark.util.Utils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,11 +17,12 @@ public record DataFile(
 
   /** For the way between driver and task: Kryo cannot serialise a record. */
   public byte[] pack() {
-    return SerializationUtils.serialize(this);
+    return Utils.serialize(this);
   }
 
   public static DataFile unpack(byte[] packed) {
-    return SerializationUtils.deserialize(packed);
+    // With --jars, the libraries' own class loader cannot see this class.
+    return Utils.deserialize(packed, DataFile.class.getClassLoader());
   }
 
   public static long rows(List<DataFile> files) {
