@@ -1,6 +1,6 @@
 package io.lockstep.spark;
 
-import io.lockstep.spark.exec.DirectInputs;
+import io.lockstep.spark.exec.Transitions;
 import io.lockstep.spark.explain.LockstepReasons;
 import io.lockstep.spark.explain.ReasonsFunction;
 import io.lockstep.spark.plan.JoinStrategy;
@@ -19,7 +19,7 @@ public final class LockstepExtensions implements Function1<SparkSessionExtension
           return new JoinStrategy(
               session.sessionState().planner(), session.sparkContext().defaultParallelism());
         });
-    extensions.injectColumnar(session -> new DirectInputs());
+    extensions.injectColumnar(session -> new Transitions());
     extensions.injectTableFunction(ReasonsFunction.description());
     return new TableExtensions().apply(extensions);
   }

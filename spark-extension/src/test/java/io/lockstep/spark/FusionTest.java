@@ -44,6 +44,19 @@ class FusionTest extends SparkTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void unionOfJoinsKeepsThePartitioningThatItReports(boolean adaptive) {
+    set(AQE, adaptive);
+    String join = "SELECT k FROM a LEFT JOIN %s USING (k)";
+    String union = String.join(" UNION ALL ", join.formatted("b"), join.formatted("c"));
+
+    assertThat(sameRows("SELECT k, count(*) n FROM (" + union + ") GROUP BY k").laneCounts())
+        .containsExactly(2, 2);
+    assertThat(sameRows("SELECT * FROM (" + union + ") FULL JOIN d USING (k)").laneCounts())
+        .containsExactly(2, 2, 2);
+  }
+
   @Test
   void groupingByAPaddedKeyShuffles() {
     assertThat(

@@ -2,7 +2,7 @@ package io.lockstep.spark.exec;
 
 import io.lockstep.spark.shim.Scala;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -28,7 +28,7 @@ record OutputLayout(LockstepMergeJoin join, JoinLayout layout) {
         .allMatch(i -> child(i).outputPartitioning() == SinglePartition$.MODULE$)) {
       return SinglePartition$.MODULE$;
     }
-    Set<Partitioning> all = new LinkedHashSet<>();
+    List<Partitioning> all = new ArrayList<>();
     first.forEach(partitioning -> all.addAll(onOutputKeys(partitioning)));
     for (int index : layout.unpadded()) {
       for (Partitioning own : alternatives(child(index).outputPartitioning())) {
@@ -39,7 +39,13 @@ record OutputLayout(LockstepMergeJoin join, JoinLayout layout) {
         }
       }
     }
-    List<Partitioning> kept = all.stream().limit(MOST_ALTERNATIVES).toList();
+    // Spark merges the children of a union only if each reports a single partitioning.
+    Set<Expression> seen = new HashSet<>();
+    List<Partitioning> kept =
+        all.stream()
+            .filter(one -> seen.add(((Expression) one).canonicalized()))
+            .limit(MOST_ALTERNATIVES)
+            .toList();
     return switch (kept.size()) {
       case 0 -> new UnknownPartitioning(count);
       case 1 -> kept.get(0);
