@@ -146,8 +146,11 @@ public final class Combiner {
     int[] rightOut = right.write(to - from, false);
     int keepsMatched = kind == JoinKind.ANTI ? 0 : 1;
     int count = 0;
+    int next = first[from];
     for (int row = from; row < to; row++) {
-      int match = first[row];
+      // Read ahead of the stores, whose addresses would otherwise hold the load up.
+      int match = next;
+      next = first[row + 1];
       leftOut[count] = row;
       rightOut[count] = match;
       count += (match >>> 31) ^ keepsMatched;

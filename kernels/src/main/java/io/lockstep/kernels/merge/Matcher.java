@@ -16,10 +16,9 @@ final class Matcher {
   /** With this many right rows to a left one, searching beats visiting them all. */
   private static final int GALLOP_RATIO = 24;
 
-  private final AddressedMatch addressed = new AddressedMatch();
+  private final NarrowMatch narrow = new NarrowMatch();
   private long[] leftScratch = new long[0];
   private long[] rightScratch = new long[0];
-  private long loadedVersion = -1;
 
   /** Also moves the window's right end down to the end of the last left key's run. */
   void match(Keys left, Keys right, Window window, boolean needsPlaces, Matches matches) {
@@ -28,38 +27,10 @@ final class Matcher {
     if (window.leftFrom == window.leftTo) {
       return;
     }
-    if (needsPlaces || !tryPlainLongs(left, right, window, matches)) {
-      window.rightTo = right.upperBound(window.rightFrom, window.rightTo, left, window.leftTo - 1);
-      matches.place = Buffers.atLeast(matches.place, window.leftTo);
-      matchPrefixes(left, right, window, needsPlaces, matches);
-    }
-  }
-
-  /** The usual case, which finds the right end as it goes and may reuse the last step's table. */
-  private boolean tryPlainLongs(Keys left, Keys right, Window window, Matches matches) {
-    if (!(left instanceof LongKeys lefts && right instanceof LongKeys rights)
-        || left.mayHaveNulls()
-        || right.mayHaveNulls()
-        || isSparse(lefts.values(), rights.values(), window)) {
-      return false;
-    }
-    if (loadedVersion != lefts.version() || !addressed.holds(lefts.values(), window)) {
-      addressed.load(lefts.values(), window);
-      loadedVersion = lefts.version();
-    }
-    if (!addressed.isUsable()) {
-      return false;
-    }
-    window.rightTo = addressed.match(rights.values(), window.rightFrom, window.rightTo, matches);
-    findRunEnds(right, rights.values(), true, window, matches);
-    return true;
-  }
-
-  private void matchPrefixes(
-      Keys left, Keys right, Window window, boolean needsPlaces, Matches matches) {
+    window.rightTo = rightEnd(left, right, window);
     if (window.rightFrom == window.rightTo) {
       Arrays.fill(matches.first, window.leftFrom, window.leftTo, -1);
-      Arrays.fill(matches.place, window.leftFrom, window.leftTo, window.rightFrom);
+      Arrays.fill(matches.reservePlaces(window), window.leftFrom, window.leftTo, window.rightFrom);
       return;
     }
     if (left instanceof ByteKeys) {
@@ -69,34 +40,30 @@ final class Matcher {
     int shared = sharedBytes(left, right, window);
     long[] lefts = left.prefixes(window.leftFrom, window.leftTo, shared, leftScratch);
     long[] rights = right.prefixes(window.rightFrom, window.rightTo, shared, rightScratch);
+    if (window.rightTo - window.rightFrom > GALLOP_RATIO * (window.leftTo - window.leftFrom)) {
+      BranchlessMerge.gallop(lefts, rights, window, matches.reservePlaces(window));
+      BranchlessMerge.pickEqual(lefts, rights, window, matches);
+    } else if (needsPlaces || !narrow.tryToMatch(left, lefts, rights, window, matches)) {
+      BranchlessMerge.place(lefts, rights, window, matches.reservePlaces(window));
+      BranchlessMerge.pickEqual(lefts, rights, window, matches);
+    }
     boolean exact =
         left.prefixesDecide(window.leftFrom, window.leftTo)
             && right.prefixesDecide(window.rightFrom, window.rightTo);
-    if (isSparse(lefts, rights, window)) {
-      BranchlessMerge.gallop(lefts, rights, window, matches.place);
-      BranchlessMerge.pickEqual(lefts, rights, window, matches);
-    } else if (needsPlaces || exact || !tryAddressing(lefts, rights, window, matches)) {
-      BranchlessMerge.place(lefts, rights, window, matches.place);
-      BranchlessMerge.pickEqual(lefts, rights, window, matches);
-    }
     if (!exact) {
+      matches.reservePlaces(window);
       breakTies(left, right, lefts, rights, window, matches);
     }
     findRunEnds(right, rights, exact, window, matches);
   }
 
-  private boolean tryAddressing(long[] lefts, long[] rights, Window window, Matches matches) {
-    loadedVersion = -1;
-    addressed.load(lefts, window);
-    if (addressed.isUsable()) {
-      addressed.match(rights, window.rightFrom, window.rightTo, matches);
-    }
-    return addressed.isUsable();
-  }
-
-  private static boolean isSparse(long[] lefts, long[] rights, Window window) {
-    long far = window.rightFrom + (long) GALLOP_RATIO * (window.leftTo - window.leftFrom);
-    return far < window.rightTo && rights[(int) far] < lefts[window.leftTo - 1];
+  /** Lanes are often about as dense as each other, and a search from that guess stays nearby. */
+  private static int rightEnd(Keys left, Keys right, Window window) {
+    int last = window.leftTo - 1;
+    int rows = last - window.leftFrom;
+    int guess = window.rightFrom + rows - rows / 64;
+    boolean beyond = guess < window.rightTo && right.compare(guess, left, last) <= 0;
+    return right.upperBound(beyond ? guess : window.rightFrom, window.rightTo, left, last);
   }
 
   /** Both sides are sorted, so what their ends share, all their keys share. */
