@@ -224,6 +224,13 @@
       </properties>
     </profile>
     <profile>
+      <id>joins</id>
+      <properties>
+        <skipTests>true</skipTests>
+        <spotless.check.skip>true</spotless.check.skip>
+      </properties>
+    </profile>
+    <profile>
       <id>jmh</id>
       <properties>
         <skipTests>true</skipTests>

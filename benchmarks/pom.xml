@@ -167,7 +167,43 @@
                     -Xmx4g ${spark.jvm.options}
                     "-Dtables.select=${tables.select}"
                     "-Dtables.scale=${tables.scale}"
-                    -classpath %classpath io.lockstep.benchmarks.table.TableTargets
+                    -classpath %classpath io.lockstep.benchmarks.target.TableTargets
+                  </commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>joins</id>
+      <properties>
+        <joins.select/>
+        <joins.data>${project.build.directory}/data</joins.data>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>joins</id>
+                <phase>verify</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <environmentVariables>
+                    <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
+                  </environmentVariables>
+                  <commandlineArgs>
+                    -Xmx4g -Xss16m ${spark.jvm.options}
+                    "-Djoins.select=${joins.select}"
+                    "-Djoins.data=${joins.data}"
+                    -classpath %classpath io.lockstep.benchmarks.target.JoinTargets
                   </commandlineArgs>
                 </configuration>
               </execution>

@@ -45,6 +45,23 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <!-- The stub there says why. -->
+              <compilerArgs combine.children="append">
+                <arg>-sourcepath</arg>
+                <arg>${project.basedir}/src/main/stubs</arg>
+                <arg>-Xprefer:source</arg>
+                <arg>-implicit:none</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
           <execution>

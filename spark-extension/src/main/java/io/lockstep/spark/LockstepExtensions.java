@@ -1,8 +1,9 @@
 package io.lockstep.spark;
 
-import io.lockstep.spark.exec.Transitions;
 import io.lockstep.spark.explain.LockstepReasons;
 import io.lockstep.spark.explain.ReasonsFunction;
+import io.lockstep.spark.plan.ColumnarSteps;
+import io.lockstep.spark.plan.JoinRefinement;
 import io.lockstep.spark.plan.JoinStrategy;
 import io.lockstep.spark.table.TableExtensions;
 import org.apache.spark.sql.SparkSessionExtensions;
@@ -19,7 +20,8 @@ public final class LockstepExtensions implements Function1<SparkSessionExtension
           return new JoinStrategy(
               session.sessionState().planner(), session.sparkContext().defaultParallelism());
         });
-    extensions.injectColumnar(session -> new Transitions());
+    extensions.injectQueryStagePrepRule(session -> new JoinRefinement());
+    extensions.injectColumnar(session -> new ColumnarSteps());
     extensions.injectTableFunction(ReasonsFunction.description());
     return new TableExtensions().apply(extensions);
   }

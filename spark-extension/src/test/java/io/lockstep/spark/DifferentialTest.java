@@ -2,6 +2,7 @@ package io.lockstep.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lockstep.spark.exec.LockstepHashJoin;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -39,20 +40,30 @@ class DifferentialTest extends SparkTest {
     stock.conf().set("spark.sql.codegen.factoryMode", "NO_CODEGEN");
     List<String> tables = List.of();
     int fused = 0;
+    int hashed = 0;
     for (int number = FIRST; number < FIRST + QUERIES; number++) {
       if (number == FIRST || number % QUERIES_PER_DATA_SET == 0) {
         tables = createTables(number / QUERIES_PER_DATA_SET);
       }
-      fused += compare(number, tables) ? 1 : 0;
+      Plan plan = compare(number, tables);
+      fused += plan.joins().isEmpty() ? 0 : 1;
+      hashed += plan.all(LockstepHashJoin.class).isEmpty() ? 0 : 1;
       if ((number + 1) % 500 == 0) {
-        System.out.println("Up to query " + number + " all agree; Lockstep ran " + fused);
+        System.out.println(
+            "Up to query "
+                + number
+                + " all agree; Lockstep ran "
+                + fused
+                + ", and hashed in "
+                + hashed);
       }
     }
     // The others are found empty, or have their joins removed, before any join is run.
     assertThat(fused).isGreaterThan(QUERIES * 8 / 10);
+    assertThat(hashed).isBetween(QUERIES / 5, fused - QUERIES / 5);
   }
 
-  private boolean compare(int number, List<String> tables) {
+  private Plan compare(int number, List<String> tables) {
     Random random = new Random(number * 0x9E3779B97F4A7C15L);
     String sql = new RandomQuery(random, tables).sql();
     List<String> expected = rows(stock.sql(sql));
@@ -62,6 +73,9 @@ class DifferentialTest extends SparkTest {
     set(SPILL, random.nextBoolean() ? "0" : "64m");
     set(Scribbler.SETTING, random.nextInt(3) == 0);
     set(BROADCAST, random.nextInt(12) == 0 ? "10m" : "-1");
+    // Without buckets every lane is shuffled, and most chains are hashed.
+    set("spark.sql.sources.bucketing.enabled", random.nextInt(5) > 1);
+    set("spark.sql.files.openCostInBytes", random.nextBoolean() ? "1" : "4m");
     Dataset<Row> actual = spark.sql(sql);
     String description = "query " + number + ": " + sql;
     List<String> rows;
@@ -73,7 +87,7 @@ class DifferentialTest extends SparkTest {
     assertThat(rows).as(description).isEqualTo(expected);
     assertThat(Plan.of(actual).reasons()).as(description).doesNotContain("Lockstep was off");
     resetSettings();
-    return !Plan.of(actual).joins().isEmpty();
+    return Plan.of(actual);
   }
 
   private List<String> createTables(int dataSet) {

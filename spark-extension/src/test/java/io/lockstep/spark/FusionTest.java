@@ -3,7 +3,7 @@ package io.lockstep.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.lockstep.spark.exec.LockstepMergeJoin;
+import io.lockstep.spark.exec.LockstepJoin;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -180,7 +180,7 @@ class FusionTest extends SparkTest {
   void metricsCountRowsAndRuns() {
     table("many", 4, "k", "SELECT 6L k FROM range(50)");
     Plan plan = merges(2, "SELECT * FROM a LEFT JOIN many USING (k)");
-    LockstepMergeJoin join = plan.joins().get(0);
+    LockstepJoin join = plan.joins().get(0);
 
     assertThat(join.metrics().apply("numOutputRows").value()).isEqualTo(349);
     assertThat(join.metrics().apply("lane1Rows").value()).isEqualTo(300);

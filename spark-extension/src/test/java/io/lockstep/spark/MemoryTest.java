@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.UnixOperatingSystemMXBean;
+import io.lockstep.spark.exec.LockstepHashJoin;
+import io.lockstep.spark.exec.LockstepJoin;
 import io.lockstep.spark.exec.LockstepMergeJoin;
 import io.lockstep.spark.exec.LockstepScan;
 import java.io.IOException;
@@ -22,6 +24,8 @@ import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import scala.reflect.ClassTag;
 
 /** These run under a 2 GB heap. Where Spark would take minutes, the answer is worked out. */
@@ -59,6 +63,36 @@ class MemoryTest extends FileTest {
     }
   }
 
+  /** The second case has one key. Spark's estimate of the wide side is a tenth of its size. */
+  @ParameterizedTest
+  @CsvSource({"id, 1, 10000000", "id DIV id, 5000000, 20000000"})
+  void buildSideLargerThanTheHeapFinishesInTwoTasks(String key, int probeOneIn, long rows) {
+    set("spark.sql.shuffle.partitions", 2);
+    set(AQE, false);
+    Dataset<Row> result =
+        spark.sql(
+            """
+        SELECT count(*), sum(octet_length(s)) FROM (SELECT %1$s k FROM range(1, 10000001) WHERE id %% %2$d = 0)
+        JOIN (SELECT %1$s k, concat(repeat('0', 252), id %% 1000 + 1000) s FROM range(1, 10000001)) USING (k)"""
+                .formatted(key, probeOneIn));
+    assertThat(result.collectAsList().get(0).mkString(",")).isEqualTo(rows + "," + rows * 256);
+    assertThat(Plan.of(result).metric(LockstepHashJoin.class, "spillSize"))
+        .isGreaterThan(2_000_000_000L);
+  }
+
+  @Test
+  void sortAboveAFullHashTableStillGetsMemory() {
+    set("spark.sql.shuffle.partitions", 2);
+    set(AQE, false);
+    String rows = "(SELECT id k, concat(repeat('0', 96), id % 1000 + 1000) s FROM range(2500000))";
+    Dataset<Row> result =
+        spark.sql(
+            "SELECT max(n) FROM (SELECT row_number() OVER (PARTITION BY x.k ORDER BY y.s) n FROM %1$s x JOIN %1$s y USING (k))"
+                .formatted(rows));
+    assertThat(result.collectAsList().get(0).getInt(0)).isOne();
+    assertThat(Plan.of(result).all(LockstepHashJoin.class)).hasSize(1);
+  }
+
   @Test
   void countOfAProductPassesTheLargestInt() {
     table("square", 1, "k", "SELECT 1 k FROM range(47000)");
@@ -90,8 +124,7 @@ class MemoryTest extends FileTest {
     set(AQE, false);
     table("wide", 1, "k", "SELECT 1 k, concat(id, repeat('x', 500000)) s FROM range(3)");
     table("long", 1, "k", "SELECT 1 k FROM range(5000)");
-    LockstepMergeJoin join =
-        Plan.of(spark.sql("SELECT s FROM long JOIN wide USING (k)")).joins().get(0);
+    LockstepJoin join = Plan.of(spark.sql("SELECT s FROM long JOIN wide USING (k)")).joins().get(0);
 
     List<Integer> sizes =
         JavaRDD.fromRDD(join.executeColumnar(), ClassTag.apply(ColumnarBatch.class))

@@ -1,10 +1,12 @@
 package io.lockstep.spark;
 
+import io.lockstep.spark.exec.LockstepJoin;
 import io.lockstep.spark.exec.LockstepMergeJoin;
 import io.lockstep.spark.exec.LockstepScan;
 import io.lockstep.spark.explain.LockstepReasons;
 import io.lockstep.spark.shim.Scala;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.execution.SortExec;
@@ -23,8 +25,8 @@ record Plan(SparkPlan root) {
     return nodes(root).filter(kind::isInstance).map(kind::cast).toList();
   }
 
-  List<LockstepMergeJoin> joins() {
-    return all(LockstepMergeJoin.class);
+  List<LockstepJoin> joins() {
+    return all(LockstepJoin.class);
   }
 
   List<LockstepScan> scans() {
@@ -40,8 +42,17 @@ record Plan(SparkPlan root) {
     return all(ShuffleExchangeExec.class).size();
   }
 
+  /** Spark's sorts, and the lanes that a merge sorts itself. */
   int sorts() {
-    return all(SortExec.class).size();
+    long inMerges =
+        all(LockstepMergeJoin.class).stream()
+            .mapToLong(
+                join ->
+                    IntStream.range(0, join.children().size())
+                        .filter(lane -> !join.isSorted(lane))
+                        .count())
+            .sum();
+    return all(SortExec.class).size() + (int) inMerges;
   }
 
   long metric(Class<? extends SparkPlan> kind, String name) {

@@ -25,6 +25,8 @@ class ProjectTest {
           "rows",
           "sort",
           "scan",
+          "shuffle",
+          "join",
           "exec",
           "plan",
           "explain");

@@ -1,6 +1,6 @@
 package io.lockstep.spark;
 
-import io.lockstep.spark.exec.LockstepMergeJoin;
+import io.lockstep.spark.exec.LockstepJoin;
 import io.lockstep.spark.shim.PlanNode;
 import io.lockstep.spark.shim.Scala;
 import java.util.ArrayList;
@@ -51,7 +51,7 @@ public final class Scribbler extends PlanNode {
         @Override
         public SparkPlan apply(SparkPlan plan) {
           boolean wraps =
-              plan instanceof LockstepMergeJoin
+              plan instanceof LockstepJoin
                   && Boolean.parseBoolean(conf().getConfString(SETTING, "false"));
           return plan.mapChildren(child -> wraps ? new Scribbler(apply(child)) : apply(child));
         }

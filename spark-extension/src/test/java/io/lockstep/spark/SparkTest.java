@@ -13,6 +13,7 @@ import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A local Spark with the extension for each test class, and comparisons with stock Spark. */
@@ -23,15 +24,18 @@ abstract class SparkTest {
   static final String ENABLED = "spark.lockstep.enabled";
   static final String SPILL = "spark.lockstep.spill.threshold";
 
+  /** The tag of a class whose failed tasks run again. Elsewhere that could hide a fault. */
+  static final String RETRIES = "retries";
+
   @TempDir static Path folder;
   static SparkSession spark;
   private static Map<String, String> defaults;
 
   @BeforeAll
-  static void startSpark() {
+  static void startSpark(TestInfo test) {
     spark =
         SparkSession.builder()
-            .master("local[2]")
+            .master(test.getTags().contains(RETRIES) ? "local[2, 2]" : "local[2]")
             .config(
                 "spark.sql.extensions",
                 LockstepExtensions.class.getName() + "," + Scribbler.Extension.class.getName())

@@ -1,8 +1,10 @@
 package io.lockstep.benchmarks.kernel;
 
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.openjdk.jmh.infra.BenchmarkParams;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
@@ -15,19 +17,44 @@ public final class KernelBenchmarks {
   private KernelBenchmarks() {}
 
   public static void main(String[] args) throws RunnerException, CommandLineOptionException {
-    Map<String, Map<String, Double>> scores = new LinkedHashMap<>();
+    Map<String, Map<String, Double>> merges = new LinkedHashMap<>();
+    Map<String, Map<Integer, Double>> tables = new LinkedHashMap<>();
     for (RunResult result : new Runner(new CommandLineOptions(args)).run()) {
       BenchmarkParams params = result.getParams();
-      String join = params.getBenchmark().substring(params.getBenchmark().lastIndexOf('.') + 1);
-      scores
-          .computeIfAbsent(
-              params.getParam("keys") + " | " + params.getParam("lanes"), row -> new TreeMap<>())
-          .put(join, result.getPrimaryResult().getScore());
+      String method = params.getBenchmark().substring(params.getBenchmark().lastIndexOf('.') + 1);
+      double score = result.getPrimaryResult().getScore();
+      if (params.getBenchmark().startsWith(MergeBenchmark.class.getName())) {
+        merges
+            .computeIfAbsent(
+                params.getParam("keys") + " | " + params.getParam("lanes"), row -> new TreeMap<>())
+            .put(method, score);
+      } else {
+        int rows = Integer.parseInt(params.getParam("rows"));
+        tables
+            .computeIfAbsent(method + " | " + params.getParam("table"), row -> new TreeMap<>())
+            .put(rows, (method.equals("probe") ? HashBenchmark.PROBES : rows) / score);
+      }
     }
-    System.out.println("\nMillions of input items a second\n");
-    System.out.println("| Keys | K | Heap | Step | Lockstep | Against heap | Against step |");
-    System.out.println("|---|--:|--:|--:|--:|--:|--:|");
-    scores.forEach(KernelBenchmarks::print);
+    if (!merges.isEmpty()) {
+      System.out.println("\nMillions of input items a second\n");
+      System.out.println("| Keys | K | Heap | Step | Lockstep | Against heap | Against step |");
+      System.out.println("|---|--:|--:|--:|--:|--:|--:|");
+      merges.forEach(KernelBenchmarks::print);
+    }
+    tables.values().stream()
+        .findFirst()
+        .ifPresent(
+            bySize -> {
+              System.out.println("\nMillions of keys a second\n");
+              System.out.println("| | Table, threads |" + cells(bySize.keySet(), " %,d rows |"));
+              System.out.println("|---|---|" + cells(bySize.keySet(), "--:|"));
+            });
+    tables.forEach(
+        (row, bySize) -> System.out.println("| " + row + " |" + cells(bySize.values(), " %.1f |")));
+  }
+
+  private static String cells(Collection<?> values, String format) {
+    return values.stream().map(format::formatted).collect(Collectors.joining());
   }
 
   private static void print(String row, Map<String, Double> scores) {

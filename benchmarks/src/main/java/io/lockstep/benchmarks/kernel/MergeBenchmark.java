@@ -30,7 +30,7 @@ import org.openjdk.jmh.annotations.Warmup;
 @OperationsPerInvocation(MergeBenchmark.ITEMS)
 @Fork(value = 1, jvmArgs = "-Xmx2g")
 @Warmup(iterations = 2, time = 1)
-@Measurement(iterations = 3, time = 1)
+@Measurement(iterations = 4, time = 1)
 public class MergeBenchmark {
   static final int ITEMS = 1 << 24;
   private static final int WINDOW_ROWS = 4096;

@@ -25,6 +25,11 @@ public record Lane(
   /** Plain Parquet in random order. */
   static final int UNSORTED = 0;
 
+  /** The same rows as plain Parquet. */
+  Lane unsorted() {
+    return new Lane("unsorted_" + family, number, ids, share, key, payload, UNSORTED);
+  }
+
   public String name() {
     return family + "_" + number;
   }

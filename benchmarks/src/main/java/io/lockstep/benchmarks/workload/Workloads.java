@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 public final class Workloads {
   private static final String CO_SORTED = "co-sorted";
   private static final String UNSORTED = "unsorted";
+  private static final String UNSORTED_SHAPES = "unsorted-shapes";
   private static final String SHAPES = "shapes";
 
   private final double scale;
@@ -31,12 +32,20 @@ public final class Workloads {
     return new Workloads(scale).all();
   }
 
+  public static Workload named(String name, double scale) {
+    return at(scale).stream()
+        .filter(workload -> workload.name().equals(name))
+        .findFirst()
+        .orElseThrow();
+  }
+
   private List<Workload> all() {
     List<Lane> dense = lanes("dense", 4, 12_000_000, Key.DENSE, LONG);
     List<Lane> features =
         lanes("features", 9, 3_000_000, 0.7, Key.DENSE, List.of(LONG, DOUBLE, INT, STRING), 1);
     List<Lane> unsorted =
         lanes("unsorted", 4, 12_000_000, share(4), Key.DENSE, List.of(LONG), Lane.UNSORTED);
+    List<Lane> md5 = lanes("md5", 4, 4_000_000, Key.MD5, LONG);
     List<Lane> appended = lanes("appended", 4, 3_000_000, share(4), Key.DENSE, List.of(LONG), 30);
     List<Lane> hundred = lanes("hundred", 100, 50_000, Key.DENSE, LONG);
     List<Lane> parents = lanes("parent", 2, 4_000_000, Key.DENSE, LONG);
@@ -59,8 +68,17 @@ public final class Workloads {
         of("inner16", CO_SORTED, lanes("sixteen", 16, 2_500_000, Key.DENSE, LONG), Queries::inner),
         of("left9", CO_SORTED, features, Queries::left),
         of("full9", CO_SORTED, features, Queries::full),
-        of("string4", CO_SORTED, lanes("md5", 4, 4_000_000, Key.MD5, LONG), Queries::inner),
+        of("string4", CO_SORTED, md5, Queries::inner),
         of("unsorted4", UNSORTED, unsorted, Queries::inner),
+        of("unsorted2", UNSORTED_SHAPES, unsorted.subList(0, 2), Queries::inner),
+        of("unsorted-full", UNSORTED_SHAPES, unsortedCopies(features.subList(0, 4)), Queries::full),
+        of("unsorted-string", UNSORTED_SHAPES, unsortedCopies(md5.subList(0, 3)), Queries::inner),
+        of(
+            "unsorted-skewed",
+            UNSORTED_SHAPES,
+            plus(unsorted.subList(0, 2), skewed.unsorted()),
+            Queries::inner),
+        of("mixed", UNSORTED_SHAPES, plus(dense.subList(0, 3), unsorted.get(3)), Queries::inner),
         filtering("semi", "SEMI", "", dense),
         filtering("semi-condition", "SEMI", "AND v0 < v# + 500000", dense),
         filtering("anti", "ANTI", "", dense),
@@ -115,6 +133,10 @@ public final class Workloads {
   /** A lane to join with a family of up to nine, whose column names it must not share. */
   private Lane extra(String family, long ids, double share, Key key) {
     return new Lane(family, 9, scaled(ids), share, key, List.of(LONG), 1);
+  }
+
+  private static List<Lane> unsortedCopies(List<Lane> lanes) {
+    return lanes.stream().map(Lane::unsorted).toList();
   }
 
   private static List<Lane> plus(List<Lane> lanes, Lane last) {

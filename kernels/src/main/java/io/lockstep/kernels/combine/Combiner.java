@@ -3,8 +3,8 @@ package io.lockstep.kernels.combine;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns the matches of a window into pairs of positions, in key order. It can pause anywhere, so no
- * product of runs is held whole.
+ * Turns the matches of a window into pairs of positions, in the order of the left rows. It can
+ * pause anywhere, so no product of runs is held whole.
  */
 public final class Combiner {
   private static final int NOT_STARTED = -2;

@@ -1,6 +1,7 @@
 package io.lockstep.kernels.combine;
 
 import io.lockstep.kernels.keys.Buffers;
+
 /** For a range of left rows, the runs of right rows with the same key. */
 public final class Matches {
   /** By left row: the first right row with its key, or -1. It has one spare place. */

@@ -43,6 +43,11 @@ public final class Positions {
     padded = mayBePadded;
   }
 
+  /** Replaces each of the first positions, unless it is -1, by the table's entry for it. */
+  public void translate(int[] table, int count) {
+    lookUp(rows, padded, table, write(count, padded), count);
+  }
+
   /** Becomes the rows {@code [from, from + count)}. */
   public void setRange(int from, int count) {
     int[] shared = ascending;
@@ -70,10 +75,11 @@ public final class Positions {
     if (inner.identity && outer == this) {
       return;
     }
-    int[] outerRows = outer.rows;
-    int[] innerRows = inner.rows;
-    boolean outerPadded = outer.padded;
-    int[] out = write(count, outerPadded || inner.padded);
+    lookUp(outer.rows, outer.padded, inner.rows, write(count, outer.padded || inner.padded), count);
+  }
+
+  private static void lookUp(
+      int[] outerRows, boolean outerPadded, int[] innerRows, int[] out, int count) {
     if (outerPadded) {
       for (int i = 0; i < count; i++) {
         int row = outerRows[i];

@@ -4,10 +4,10 @@ import io.lockstep.kernels.keys.Keys;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One link of a chain, and its current chunk of rows in key order. A row is a position in the chunk
- * of the stage before ({@code left}) and one in this stage's own lane ({@code right}), so a stage
- * costs the same however many lanes came before. A chunk and all that it points to stay valid until
- * {@link #next} is called again. Not thread-safe.
+ * One link of a chain, and its current chunk of rows. A row is a position in the chunk of the stage
+ * before ({@code left}) and one in this stage's own lane ({@code right}), so a stage costs the same
+ * however many lanes came before. A chunk and all that it points to stay valid until {@link #next}
+ * is called again. Not thread-safe.
  */
 public abstract class Stage {
   protected final Positions left = new Positions();

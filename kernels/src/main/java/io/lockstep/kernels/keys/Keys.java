@@ -35,6 +35,21 @@ public abstract sealed class Keys permits LongKeys, ByteKeys {
   /** Whether equal prefixes mean equal keys in {@code [from, to)}, none of them NULL. */
   public abstract boolean prefixesDecide(int from, int to);
 
+  /**
+   * Writes a hash of each key in {@code [from, to)} to the start of {@code out}. All of its bits
+   * are mixed, and those under different seeds are unrelated.
+   */
+  public abstract void hash(int from, int to, long seed, long[] out);
+
+  /** Like {@link #compare} with 0 as its answer, but blind to NULLs. */
+  public abstract boolean sameValue(int row, Keys other, int otherRow);
+
+  static long mix(long value) {
+    value = (value ^ (value >>> 32)) * 0xD6E8FEB86659FD93L;
+    value = (value ^ (value >>> 32)) * 0xD6E8FEB86659FD93L;
+    return value ^ (value >>> 32);
+  }
+
   public final boolean isNull(int row) {
     return mayHaveNulls && nulls[row] != 0;
   }

@@ -72,4 +72,17 @@ public final class LongKeys extends Keys {
               | (rights[Math.max(rightRows[i], 0)] & padded);
     }
   }
+
+  @Override
+  public void hash(int from, int to, long seed, long[] out) {
+    long[] in = values;
+    for (int i = 0; i < to - from; i++) {
+      out[i] = mix(in[from + i] + seed);
+    }
+  }
+
+  @Override
+  public boolean sameValue(int row, Keys other, int otherRow) {
+    return values[row] == ((LongKeys) other).values[otherRow];
+  }
 }

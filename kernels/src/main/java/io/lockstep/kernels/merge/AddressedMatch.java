@@ -41,8 +41,9 @@ final class AddressedMatch {
   }
 
   /**
-   * Gives the first row of each left run the first row of the equal right run, or -1. The right keys
-   * must lie within the left ones, and {@code first} must have a spare place after the last row.
+   * Gives the first row of each left run the first row of the equal right run, or -1. The right
+   * keys must lie within the left ones, and {@code first} must have a spare place after the last
+   * row.
    *
    * @return whether a right key repeats
    */
@@ -55,7 +56,8 @@ final class AddressedMatch {
    * Reads four rows before it writes any. Where the processor may not guess that a load is clear of
    * earlier stores, as in most virtual machines, each load waits for their addresses.
    */
-  private static boolean stream(char[] table, int least, long[] rights, int from, int to, int[] first) {
+  private static boolean stream(
+      char[] table, int least, long[] rights, int from, int to, int[] first) {
     int right = from;
     for (; right < to - 4; right += 4) {
       long a = rights[right];
@@ -80,6 +82,4 @@ final class AddressedMatch {
     }
     return NarrowMerge.repeats(rights, right, to);
   }
-
-
 }

@@ -1,20 +1,12 @@
 package io.lockstep.kernels.merge;
 
+import io.lockstep.kernels.combine.KeyStream;
 import io.lockstep.kernels.keys.Keys;
 
-/** One input of a chain: a window, at first empty, that slides over rows in ascending key order. */
-public interface Lane {
-  /** The window's keys. The object stays the same as the window moves. */
-  Keys keys();
-
-  /** The number of rows in the window. */
-  int size();
-
+/** One input of a merge, whose rows are in ascending key order. */
+public interface Lane extends KeyStream {
   /** Whether the rows from {@code from} on leave room for more. It depends on those rows alone. */
   boolean hasRoom(int from);
-
-  /** Drops the first rows and adds some at the end. Returns false if there were none to add. */
-  boolean advance(int dropped);
 
   /** Says that rows not yet read are of no use if their keys are below the given one. */
   default void skipBelow(Keys keys, int row) {}

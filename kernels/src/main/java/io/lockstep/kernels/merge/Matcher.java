@@ -5,7 +5,6 @@ import io.lockstep.kernels.combine.Window;
 import io.lockstep.kernels.keys.Buffers;
 import io.lockstep.kernels.keys.ByteKeys;
 import io.lockstep.kernels.keys.Keys;
-import io.lockstep.kernels.keys.LongKeys;
 import java.util.Arrays;
 
 /**

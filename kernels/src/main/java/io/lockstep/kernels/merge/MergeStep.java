@@ -1,11 +1,6 @@
 package io.lockstep.kernels.merge;
 
-import io.lockstep.kernels.combine.Combiner;
-import io.lockstep.kernels.combine.Condition;
-import io.lockstep.kernels.combine.JoinKind;
-import io.lockstep.kernels.combine.Matches;
-import io.lockstep.kernels.combine.Stage;
-import io.lockstep.kernels.combine.Window;
+import io.lockstep.kernels.combine.JoinStep;
 import io.lockstep.kernels.keys.Keys;
 import org.jspecify.annotations.Nullable;
 
@@ -14,24 +9,15 @@ import org.jspecify.annotations.Nullable;
  * whole right run of each of its left rows. A run that is longer than the lane's window is instead
  * streamed past one left row at a time, and rewound for the next.
  */
-final class MergeStep extends Stage {
+final class MergeStep extends JoinStep {
   private static final long NOT_RECORDING = -1;
 
-  private final Stage input;
   private final Lane lane;
-  private final Keys rightKeys;
-  private final JoinKind kind;
-  private final PaddedKeys paddedKeys;
-  private final @Nullable Condition condition;
   private final Matcher matcher;
-  private final Runnable checkpoint;
-  private final Window window = new Window();
-  private final Matches matches = new Matches();
-  private final Combiner combiner;
 
   private int leftRow;
   private int leftSize;
-  private boolean leftEnded;
+
   private int rightRow;
   private boolean rightEnded;
 
@@ -39,39 +25,10 @@ final class MergeStep extends Stage {
   private long longRunStart;
   private long recordedFrom = NOT_RECORDING;
 
-  MergeStep(
-      Stage input,
-      Lane lane,
-      JoinKind kind,
-      PaddedKeys paddedKeys,
-      @Nullable Condition condition,
-      Matcher matcher,
-      int batchRows,
-      Runnable checkpoint) {
-    super(input, lane.keys());
-    this.input = input;
+  MergeStep(Setup setup, Lane lane, Matcher matcher) {
+    super(setup, lane.keys());
     this.lane = lane;
-    this.rightKeys = lane.keys();
-    this.kind = kind;
-    this.paddedKeys = paddedKeys;
-    this.condition = condition;
     this.matcher = matcher;
-    this.checkpoint = checkpoint;
-    this.combiner = new Combiner(kind, condition, window, matches, batchRows);
-  }
-
-  @Override
-  public boolean next() {
-    do {
-      checkpoint.run();
-      if (!combiner.isBusy() && !openWindow()) {
-        size = 0;
-        return false;
-      }
-      size = combiner.resume(left, right);
-    } while (size == 0);
-    takeKeys(input.keys(), kind.keepsUnmatchedRight() ? rightKeys : null);
-    return true;
   }
 
   @Override
@@ -84,7 +41,8 @@ final class MergeStep extends Stage {
     return combiner.leftGaps() ? right.rows() : null;
   }
 
-  private boolean openWindow() {
+  @Override
+  protected boolean openWindow() {
     if (inLongRun) {
       if (combiner.isLeftRowOpen()) {
         openNextPartOfRun();
@@ -95,8 +53,12 @@ final class MergeStep extends Stage {
     if (rightEnded && rightRow == lane.size() && !kind.keepsUnmatchedLeft()) {
       return false;
     }
-    if (leftRow == leftSize && !pullLeft()) {
-      return kind.keepsUnmatchedRight() && openRestOfRight();
+    if (leftRow == leftSize) {
+      if (!pullLeft()) {
+        return kind.keepsUnmatchedRight() && openRestOfRight();
+      }
+      leftRow = 0;
+      leftSize = input.size();
     }
     coverLeft();
     int leftTo = leftRowsCovered();
@@ -104,20 +66,6 @@ final class MergeStep extends Stage {
       openLeftRows(leftTo);
     } else {
       openAtEndOfRight();
-    }
-    return true;
-  }
-
-  private boolean pullLeft() {
-    leftEnded = leftEnded || !input.next();
-    if (leftEnded) {
-      return false;
-    }
-    leftRow = 0;
-    leftSize = input.size();
-    paddedKeys.startChunk();
-    if (condition != null) {
-      condition.startChunk();
     }
     return true;
   }
@@ -171,7 +119,7 @@ final class MergeStep extends Stage {
     int below = rightKeys.lowerBound(rightRow, lane.size(), leftKeys, leftRow);
     if (below > rightRow) {
       open(leftRow, below, below);
-    } else if (leftKeys.isNull(leftRow) || paddedKeys.isPadded(leftRow)) {
+    } else if (leftKeys.isNull(leftRow) || isPadded(leftRow)) {
       int leftTo =
           leftKeys.isNull(leftRow)
               ? leftKeys.upperBound(leftRow, leftSize, leftKeys, leftRow)
@@ -254,8 +202,7 @@ final class MergeStep extends Stage {
     window.firstUnsettled = inLongRun ? longRunStart : window.rightBase + rightRow;
     window.runContinues = false;
     matcher.match(input.keys(), rightKeys, window, kind.keepsUnmatchedRight(), matches);
-    paddedKeys.unmatch(matches.first, leftRow, leftTo);
-    combiner.open();
+    combine();
     rightRow = rightSettled;
   }
 }

@@ -1,9 +1,10 @@
 package io.lockstep.kernels.merge;
 
-import io.lockstep.kernels.combine.Window;
 import io.lockstep.kernels.combine.Matches;
+import io.lockstep.kernels.combine.Window;
 import io.lockstep.kernels.keys.Keys;
 import io.lockstep.kernels.keys.LongKeys;
+
 /**
  * The usual case: left keys that lie within half of the range of a long. What it learns about them
  * is kept for the next step, which often meets the same rows.
@@ -29,9 +30,9 @@ final class NarrowMatch {
     int rightTo = window.rightTo;
     int right = BranchlessMerge.gallop(rights, window.rightFrom, rightTo, lefts[from]);
     if (dense) {
-matches.longRuns = addressed.match(rights, right, rightTo, matches.first);
-} else {
-matches.longRuns = NarrowMerge.repeats(rights, right, rightTo);
+      matches.longRuns = addressed.match(rights, right, rightTo, matches.first);
+    } else {
+      matches.longRuns = NarrowMerge.repeats(rights, right, rightTo);
       NarrowMerge.match(lefts, from, to, rights, right, rightTo, matches.first);
     }
     if (leftRepeats) {
@@ -51,8 +52,6 @@ matches.longRuns = NarrowMerge.repeats(rights, right, rightTo);
       dense = addressed.tryToLoad(lefts, from, to);
     }
   }
-
-
 
   private static void copyAlongRuns(long[] lefts, int from, int to, int[] first) {
     int match = first[from];

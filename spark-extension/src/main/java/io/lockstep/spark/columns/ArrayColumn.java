@@ -1,6 +1,5 @@
 package io.lockstep.spark.columns;
 
-import java.nio.ByteBuffer;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.catalyst.util.ArrayData;
@@ -91,15 +90,15 @@ public final class ArrayColumn extends SpanColumn {
   }
 
   @Override
-  void encodeValues(int from, int to, ByteBuffer out) {
-    encodeLengths(from, to, out);
+  void encodeValues(int from, int to, BlockWriter out) {
+    out.putInts(lengths, from, to);
     for (int part = 0; from < to && part < elements.length; part++) {
       elements[part].encode(starts[from], starts[to - 1] + lengths[to - 1], out);
     }
   }
 
   @Override
-  void decodeValues(int count, ByteBuffer in) {
+  void decodeValues(int count, BlockReader in) {
     int length = decodeLengths(count, elements[0].size, in);
     for (Column column : elements) {
       column.decode(length, in);

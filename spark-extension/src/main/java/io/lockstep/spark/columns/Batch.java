@@ -78,12 +78,48 @@ public final class Batch {
     }
   }
 
+  /** Appends the rows {@code rows[from]} onwards to the leading columns of the other batch. */
+  public void copyTo(Batch other, int[] rows, int from, int count) {
+    for (int i = 0; i < columns.length; i++) {
+      other.columns[i].append(columns[i], rows, from, count);
+    }
+  }
+
   /** How many rows from {@code from} on make a batch within the limits: at least one. */
   public int rowsThatFit(int from, int to, Limits limits) {
-    int count = Math.min(to - from, limits.batchRows());
-    while (count > 1 && bytes(from, from + count) > limits.batchBytes()) {
-      count /= 2;
-    }
-    return count;
+    return limits.rowsThatFit(to - from, count -> bytes(from, from + count));
+  }
+
+  /** The same for up to {@code most} of the rows {@code rows[from]} onwards. */
+  public int rowsThatFit(int[] rows, int from, int most, Limits limits, Batch scratch) {
+    return limits.rowsThatFit(
+        most,
+        count -> {
+          long bytes = 0;
+          for (int i = 0; i < columns.length; i++) {
+            if (columns[i] instanceof LongColumn) {
+              bytes += columns[i].bytes(0, count);
+            } else {
+              scratch.columns[i].gather(columns[i], rows, from, count, false);
+              bytes += scratch.columns[i].bytes(0, count);
+            }
+          }
+          return bytes;
+        });
+  }
+
+  /** The rows, which must not change while they are read. */
+  public BatchSource asSource(Limits limits) {
+    return new BatchSource() {
+      private int next;
+
+      @Override
+      public boolean read(Batch into) {
+        int count = rowsThatFit(next, size(), limits);
+        copyTo(into, next, count);
+        next += count;
+        return count > 0;
+      }
+    };
   }
 }

@@ -18,5 +18,5 @@ public interface BatchSource extends AutoCloseable {
 
   /** Frees files and memory. It may be called more than once. */
   @Override
-  void close();
+  default void close() {}
 }

@@ -2,11 +2,12 @@ package io.lockstep.spark.columns;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.PrimitiveIterator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,18 +16,18 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BlockStore implements AutoCloseable {
   private static final class Block {
-    final int rows;
     final int length;
     byte @Nullable [] bytes;
     SpillFile.@Nullable Extent extent;
 
-    Block(int rows, byte[] bytes) {
-      this.rows = rows;
+    Block(byte[] bytes) {
       this.length = bytes.length;
       this.bytes = bytes;
     }
   }
 
+  private final BlockWriter writer = new BlockWriter();
+  private final BlockReader reader = new BlockReader();
   private final Workspace workspace;
   private final List<Block> blocks = new ArrayList<>();
   private @Nullable SpillFile file;
@@ -43,12 +44,13 @@ public final class BlockStore implements AutoCloseable {
 
   /** Adds a range of rows as one block. */
   public void add(Batch batch, int from, int to) {
-    byte[] bytes = new byte[Math.toIntExact(batch.bytes(from, to))];
-    ByteBuffer out = buffer(bytes);
-    for (Column column : batch.columns()) {
-      column.encode(from, to, out);
-    }
-    Block block = new Block(to - from, bytes);
+    writer.encode(batch, from, to);
+    add(writer);
+  }
+
+  /** Adds a copy of the writer's block. */
+  public void add(BlockWriter encoded) {
+    Block block = new Block(Arrays.copyOf(encoded.data(), encoded.length()));
     boolean granted = workspace.tryToStore(block.length);
     synchronized (this) {
       blocks.add(block);
@@ -63,10 +65,19 @@ public final class BlockStore implements AutoCloseable {
   /** Appends a block's rows to as many leading columns as it has. */
   public synchronized void read(int index, Batch into) {
     Block block = blocks.get(index);
-    ByteBuffer in = buffer(block.bytes != null ? block.bytes : readFromDisk(block));
-    for (int ordinal = 0; in.hasRemaining(); ordinal++) {
-      into.column(ordinal).decode(block.rows, in);
-    }
+    reader.decode(block.bytes != null ? block.bytes : readFromDisk(block), 0, into);
+  }
+
+  /** The rows of some blocks, in that order. Closing the source leaves the store open. */
+  public BatchSource source(IntStream indexes) {
+    PrimitiveIterator.OfInt unread = indexes.iterator();
+    return into -> {
+      boolean more = unread.hasNext();
+      if (more) {
+        read(unread.nextInt(), into);
+      }
+      return more;
+    };
   }
 
   /** Moves all blocks to disk, and returns the memory that this frees. */
@@ -112,10 +123,6 @@ public final class BlockStore implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException("Lockstep could not read back its spill file.", e);
     }
-  }
-
-  private static ByteBuffer buffer(byte[] bytes) {
-    return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
   }
 
   @Override

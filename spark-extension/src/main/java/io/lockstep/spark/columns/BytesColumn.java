@@ -4,13 +4,13 @@ import io.lockstep.kernels.keys.Buffers;
 import io.lockstep.spark.shim.NewerTypes;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.unsafe.Platform;
+import org.apache.spark.unsafe.hash.Murmur3_x86_32;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
@@ -235,18 +235,22 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
   }
 
   @Override
-  void encodeValues(int from, int to, ByteBuffer out) {
-    encodeLengths(from, to, out);
+  void encodeValues(int from, int to, BlockWriter out) {
+    out.putInts(lengths, from, to);
+    if (owns() && from < to) {
+      out.putBytes(data, starts[from], starts[to - 1] + lengths[to - 1] - starts[from]);
+      return;
+    }
     for (int row = from; row < to; row++) {
-      out.put(data, starts[row], lengths[row]);
+      out.putBytes(data, starts[row], lengths[row]);
     }
   }
 
   @Override
-  void decodeValues(int count, ByteBuffer in) {
+  void decodeValues(int count, BlockReader in) {
     room(0);
     int length = decodeLengths(count, used, in);
-    in.get(room(length), used, length);
+    in.getBytes(room(length), used, length);
     used += length;
   }
 
@@ -285,5 +289,20 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
     }
     BigInteger unscaled = new BigInteger(data, starts[row], lengths[row]);
     return Decimal.apply(new BigDecimal(unscaled, scale), precision, scale);
+  }
+
+  @Override
+  public long bytesInRows() {
+    long bytes = 0;
+    for (int row = 0; row < size; row++) {
+      bytes += Long.BYTES + ((lengths[row] + 7L) & -Long.BYTES);
+    }
+    return bytes;
+  }
+
+  /** Spark's hash of a row that is not NULL. */
+  public int murmur(int row, int seed) {
+    return Murmur3_x86_32.hashUnsafeBytes(
+        data, (long) Platform.BYTE_ARRAY_OFFSET + starts[row], lengths[row], seed);
   }
 }

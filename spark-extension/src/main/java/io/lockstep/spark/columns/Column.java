@@ -1,7 +1,6 @@
 package io.lockstep.spark.columns;
 
 import io.lockstep.kernels.keys.Buffers;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.types.DataType;
@@ -43,9 +42,9 @@ public abstract class Column extends ColumnVector {
 
   abstract void gatherValues(Column source, int[] rows, int from, int count, boolean padded);
 
-  abstract void encodeValues(int from, int to, ByteBuffer out);
+  abstract void encodeValues(int from, int to, BlockWriter out);
 
-  abstract void decodeValues(int count, ByteBuffer in);
+  abstract void decodeValues(int count, BlockReader in);
 
   abstract long valueBytes(int from, int to);
 
@@ -56,9 +55,14 @@ public abstract class Column extends ColumnVector {
     return size;
   }
 
-  /** The size of these rows when they are copied or encoded. */
+  /** The size of these rows when they are copied. */
   public final long bytes(int from, int to) {
     return to - from + valueBytes(from, to);
+  }
+
+  /** About the size of all of the values in Spark's rows, by which Spark picks a broadcast. */
+  public long bytesInRows() {
+    return (long) size * Long.BYTES + valueBytes(0, size);
   }
 
   /** False only if no row is NULL. */
@@ -191,21 +195,25 @@ public abstract class Column extends ColumnVector {
     size += count;
   }
 
-  /** Writes exactly {@link #bytes} bytes. */
-  final void encode(int from, int to, ByteBuffer out) {
-    out.put(nulls, from, to - from);
+  final void encode(int from, int to, BlockWriter out) {
+    out.putByte(mayHaveNulls ? 1 : 0);
+    if (mayHaveNulls) {
+      out.putBytes(nulls, from, to - from);
+    }
     encodeValues(from, to, out);
   }
 
   /** Appends rows that {@link #encode} wrote. */
-  final void decode(int count, ByteBuffer in) {
+  final void decode(int count, BlockReader in) {
     reserve(count);
-    in.get(nulls, size, count);
-    int any = 0;
-    for (int row = size; row < size + count; row++) {
-      any |= nulls[row];
+    if (in.getByte() != 0) {
+      in.getBytes(nulls, size, count);
+      int any = 0;
+      for (int row = size; row < size + count; row++) {
+        any |= nulls[row];
+      }
+      mayHaveNulls |= any != 0;
     }
-    mayHaveNulls |= any != 0;
     decodeValues(count, in);
     size += count;
   }

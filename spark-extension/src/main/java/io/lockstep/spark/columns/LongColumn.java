@@ -1,6 +1,5 @@
 package io.lockstep.spark.columns;
 
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
@@ -118,15 +117,17 @@ public final class LongColumn extends Column implements FlatColumn {
   }
 
   @Override
-  void encodeValues(int from, int to, ByteBuffer out) {
-    out.asLongBuffer().put(values, from, to - from);
-    out.position(out.position() + (to - from) * Long.BYTES);
+  void encodeValues(int from, int to, BlockWriter out) {
+    if (mayHaveNulls) {
+      out.putLongs(values, nulls, from, to);
+    } else {
+      out.putLongs(values, from, to);
+    }
   }
 
   @Override
-  void decodeValues(int count, ByteBuffer in) {
-    in.asLongBuffer().get(values, size, count);
-    in.position(in.position() + count * Long.BYTES);
+  void decodeValues(int count, BlockReader in) {
+    in.getLongs(values, size, count);
   }
 
   @Override
@@ -147,5 +148,10 @@ public final class LongColumn extends Column implements FlatColumn {
   @Override
   public @Nullable Decimal getDecimal(int row, int precision, int scale) {
     return isNullAt(row) ? null : Decimal.createUnsafe(values[row], precision, scale);
+  }
+
+  @Override
+  public long bytesInRows() {
+    return valueBytes(0, size);
   }
 }

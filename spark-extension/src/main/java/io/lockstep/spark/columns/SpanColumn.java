@@ -1,6 +1,5 @@
 package io.lockstep.spark.columns;
 
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.apache.spark.sql.types.DataType;
 
@@ -37,15 +36,9 @@ abstract class SpanColumn extends Column {
     System.arraycopy(source.lengths, from, lengths, size, count);
   }
 
-  final void encodeLengths(int from, int to, ByteBuffer out) {
-    out.asIntBuffer().put(lengths, from, to - from);
-    out.position(out.position() + (to - from) * Integer.BYTES);
-  }
-
   /** Reads the lengths of spans that lie end to end from {@code start}, and returns their sum. */
-  final int decodeLengths(int count, int start, ByteBuffer in) {
-    in.asIntBuffer().get(lengths, size, count);
-    in.position(in.position() + count * Integer.BYTES);
+  final int decodeLengths(int count, int start, BlockReader in) {
+    in.getInts(lengths, size, count);
     int end = start;
     for (int row = size; row < size + count; row++) {
       starts[row] = end;

@@ -1,7 +1,6 @@
 package io.lockstep.spark.columns;
 
 import io.lockstep.spark.shim.NewerTypes;
-import java.nio.ByteBuffer;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
@@ -91,14 +90,14 @@ public final class StructColumn extends Column {
   }
 
   @Override
-  void encodeValues(int from, int to, ByteBuffer out) {
+  void encodeValues(int from, int to, BlockWriter out) {
     for (Column field : fields) {
       field.encode(from, to, out);
     }
   }
 
   @Override
-  void decodeValues(int count, ByteBuffer in) {
+  void decodeValues(int count, BlockReader in) {
     for (Column field : fields) {
       field.decode(count, in);
     }

@@ -28,6 +28,8 @@ public final class Workspace implements AutoCloseable {
   private final AtomicLong storedBytes = new AtomicLong();
   private final AtomicLong spilledBytes = new AtomicLong();
   private final AtomicLong workingGrant = new AtomicLong();
+  private final AtomicLong spareGrant = new AtomicLong();
+  private long tableBytes;
   private long workingBytes;
   private long workingAsked;
   private long peakBytes;
@@ -54,6 +56,40 @@ public final class Workspace implements AutoCloseable {
     }
   }
 
+  /** Room for hash tables, which can be refused but cannot spill once they are being probed. */
+  public final class Reservation {
+    private long bytes;
+
+    /**
+     * Also takes as much again, as a grant that any operator may claim. That covers arrays while
+     * they grow, and then leaves room for the sort or the aggregate above the join.
+     */
+    public boolean tryToGrow(long newBytes) {
+      if (newBytes <= bytes) {
+        return true;
+      }
+      long more = Math.max(newBytes - bytes, GRAIN);
+      if (tableBytes + more > limits.tableBytes() || !tryToAcquire(2 * more)) {
+        return false;
+      }
+      bytes += more;
+      tableBytes += more;
+      spareGrant.addAndGet(more);
+      notePeak();
+      return true;
+    }
+
+    public void release() {
+      tableBytes -= bytes;
+      account.freeMemory(bytes + take(spareGrant, bytes));
+      bytes = 0;
+    }
+  }
+
+  public Reservation newReservation() {
+    return new Reservation();
+  }
+
   public Holding newHolding() {
     return new Holding();
   }
@@ -76,6 +112,10 @@ public final class Workspace implements AutoCloseable {
     return workingBytes > Math.min(workingGrant.get(), 32 * limits.batchBytes());
   }
 
+  public long workingBytes() {
+    return workingBytes;
+  }
+
   public long peakBytes() {
     return peakBytes;
   }
@@ -93,17 +133,24 @@ public final class Workspace implements AutoCloseable {
   }
 
   boolean tryToStore(long bytes) {
-    if (storedBytes.get() + bytes > limits.spillBytes()) {
-      return false;
-    }
-    long granted = account.acquireMemory(bytes);
-    if (granted < bytes) {
-      account.freeMemory(granted);
+    if (storedBytes.get() + bytes > limits.spillBytes() || !tryToAcquire(bytes)) {
       return false;
     }
     storedBytes.addAndGet(bytes);
     notePeak();
     return true;
+  }
+
+  private boolean tryToAcquire(long bytes) {
+    long granted = account.acquireMemory(bytes);
+    if (granted < bytes) {
+      account.freeMemory(granted);
+    }
+    return granted == bytes;
+  }
+
+  private static long take(AtomicLong grant, long most) {
+    return Math.min(most, grant.getAndUpdate(left -> Math.max(0, left - most)));
   }
 
   void releaseStored(long bytes) {
@@ -118,13 +165,14 @@ public final class Workspace implements AutoCloseable {
   }
 
   private void notePeak() {
-    peakBytes = Math.max(peakBytes, workingBytes + storedBytes.get());
+    peakBytes = Math.max(peakBytes, workingBytes + tableBytes + storedBytes.get());
   }
 
   @Override
   public void close() {
     List.copyOf(stores).forEach(BlockStore::close);
-    account.freeMemory(workingGrant.getAndSet(0));
+    account.freeMemory(workingGrant.getAndSet(0) + spareGrant.getAndSet(0) + tableBytes);
+    tableBytes = 0;
   }
 
   private final class Account extends MemoryConsumer {
@@ -139,8 +187,8 @@ public final class Workspace implements AutoCloseable {
         freed += freed < size ? store.spill() : 0;
       }
       if (freed == 0 && trigger != this) {
-        freed = Math.min(size, workingGrant.get());
-        workingGrant.addAndGet(-freed);
+        freed = take(spareGrant, size);
+        freed += take(workingGrant, size - freed);
         freeMemory(freed);
       }
       return freed;

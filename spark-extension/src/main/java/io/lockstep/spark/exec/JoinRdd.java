@@ -1,12 +1,15 @@
 package io.lockstep.spark.exec;
 
-import io.lockstep.kernels.keys.Keys;
 import io.lockstep.spark.columns.Batch;
 import io.lockstep.spark.columns.BatchSource;
+import io.lockstep.spark.columns.ForwardingSource;
 import io.lockstep.spark.columns.Limits;
 import io.lockstep.spark.columns.Workspace;
-import io.lockstep.spark.rows.RowSource;
-import io.lockstep.spark.rows.VectorSource;
+import io.lockstep.spark.join.Chain;
+import io.lockstep.spark.join.ChainTask;
+import io.lockstep.spark.join.JoinCounts;
+import io.lockstep.spark.join.JoinedRows;
+import io.lockstep.spark.rows.Shape;
 import io.lockstep.spark.shim.Scala;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -18,10 +21,8 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.rdd.ZippedPartitionsBaseRDD;
 import org.apache.spark.rdd.ZippedPartitionsPartition;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.execution.metric.SQLMetric;
-import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 import scala.collection.Iterator;
@@ -30,12 +31,14 @@ import scala.reflect.ClassTag;
 /** Runs a chain over the same partition of each child. */
 final class JoinRdd extends ZippedPartitionsBaseRDD<ColumnarBatch> {
   static final String LONGEST_RUN = "longestRun";
+  static final String BUILD_TIME = "buildTime";
+  static final String BUILD_SIZE = "buildDataSize";
   private static final long serialVersionUID = 1;
 
-  /** What a child's RDD holds: batches or rows, of these types. */
-  record Shape(boolean columnar, List<DataType> types) implements Serializable {}
+  record Child(Shape shape, boolean sorted) implements Serializable {}
 
-  private final List<Shape> shapes;
+  private final List<Child> shapes;
+  private final boolean merges;
   private final Chain chain;
   private final List<Expression> expressions;
   private final Limits limits;
@@ -44,14 +47,16 @@ final class JoinRdd extends ZippedPartitionsBaseRDD<ColumnarBatch> {
   JoinRdd(
       SparkContext context,
       List<RDD<?>> children,
-      List<Shape> shapes,
+      List<Child> shapes,
       Chain chain,
+      boolean merges,
       List<Expression> expressions,
       Limits limits,
       Map<String, SQLMetric> metrics) {
     super(context, Scala.seq(children), false, ClassTag.apply(ColumnarBatch.class));
     this.shapes = shapes;
     this.chain = chain;
+    this.merges = merges;
     this.expressions = expressions;
     this.limits = limits;
     this.metrics = metrics;
@@ -67,66 +72,56 @@ final class JoinRdd extends ZippedPartitionsBaseRDD<ColumnarBatch> {
   }
 
   private final class Output extends NodeOutput {
-    private @Nullable ChainTask task;
-    private @Nullable Gather gather;
+    private final JoinCounts counts = new JoinCounts();
+    private @Nullable JoinedRows rows;
 
     Output(ZippedPartitionsPartition partition, Workspace workspace) {
       super(workspace, metrics);
-      List<ChainTask.Input> inputs = new ArrayList<>();
+      List<ChainTask.Child> inputs = new ArrayList<>();
       for (int child = 0; child < shapes.size(); child++) {
+        Shape shape = shapes.get(child).shape();
         Iterator<?> items =
             rdds().apply(child).iterator(partition.partitions().apply(child), workspace.task());
-        BatchSource source = new Counted(source(items, shapes.get(child)), metric(laneRows(child)));
-        inputs.add(new ChainTask.Input(source, shapes.get(child).types()));
+        BatchSource source = counted(shape.source(items, limits), metric(laneRows(child)));
+        inputs.add(new ChainTask.Child(source, shape.types(), shapes.get(child).sorted()));
       }
-      task = new ChainTask(expressions, inputs, partition.index(), workspace);
-      gather = task.build(chain);
-      setColumns(gather.columns());
-    }
-
-    @SuppressWarnings("unchecked")
-    private BatchSource source(Iterator<?> items, Shape shape) {
-      if (items instanceof ScanOutput scan) {
-        return scan;
-      }
-      return shape.columnar()
-          ? new VectorSource((Iterator<ColumnarBatch>) items, limits)
-          : new RowSource((Iterator<InternalRow>) items, shape.types().size(), limits);
+      rows =
+          new ChainTask(expressions, partition.index(), workspace, counts)
+              .open(chain, inputs, merges);
     }
 
     @Override
     int fill() {
-      return gather == null ? 0 : gather.next();
+      int count = rows == null ? 0 : rows.next();
+      if (rows != null && count > 0) {
+        setColumns(rows.columns());
+      }
+      return count;
     }
 
     @Override
     void release() {
-      if (task != null) {
-        metric(LONGEST_RUN).set((double) task.longestRun());
-        task.close();
+      if (rows != null) {
+        rows.close();
+        rows = null;
       }
-      task = null;
-      gather = null;
+      metric(LONGEST_RUN).set((double) counts.longestRun());
+      if (!merges) {
+        metric(BUILD_TIME).add(counts.buildMillis());
+        metric(BUILD_SIZE).add(counts.buildBytes());
+      }
     }
   }
 
-  private record Counted(BatchSource source, SQLMetric rows) implements BatchSource {
-    @Override
-    public boolean read(Batch into) {
-      int before = into.size();
-      boolean more = source.read(into);
-      rows.add(into.size() - before);
-      return more;
-    }
-
-    @Override
-    public void skipBelow(Keys keys, int row) {
-      source.skipBelow(keys, row);
-    }
-
-    @Override
-    public void close() {
-      source.close();
-    }
+  private static BatchSource counted(BatchSource source, SQLMetric rows) {
+    return new ForwardingSource(source) {
+      @Override
+      public boolean read(Batch into) {
+        int before = into.size();
+        boolean more = source.read(into);
+        rows.add(into.size() - before);
+        return more;
+      }
+    };
   }
 }

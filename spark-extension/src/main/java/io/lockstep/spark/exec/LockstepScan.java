@@ -14,7 +14,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -27,6 +26,7 @@ import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.SparkPartitionID;
 import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
@@ -36,8 +36,8 @@ import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 
 /**
- * Reads a bucketed Parquet table in key order, with the filter and projection that Spark planned
- * above its own scan. That scan is kept, unexecuted, to list and prune the files.
+ * Reads Parquet files, a bucketed table in key order, with the filter and projection that Spark
+ * planned above its own scan. That scan is kept, unexecuted, to list and prune the files.
  */
 public final class LockstepScan extends PlanNode {
   private static final long serialVersionUID = 1;
@@ -55,7 +55,16 @@ public final class LockstepScan extends PlanNode {
       List<Expression> key,
       boolean declaredSorted,
       Limits limits)
-      implements Serializable {}
+      implements Serializable {
+    /** The splits that Spark's scan would read, each as it is stored. */
+    public static Layout unordered(Limits limits) {
+      return new Layout(List.of(), 0, List.of(), false, limits);
+    }
+
+    boolean isBucketed() {
+      return tasks > 0;
+    }
+  }
 
   /** Hides Spark's scan from the tree's own traversals. */
   public record Listing(FileSourceScanExec scan) implements Serializable {}
@@ -105,7 +114,7 @@ public final class LockstepScan extends PlanNode {
 
   /** Whether each task sorts its buckets, as the table is not stored in the key's order. */
   public boolean sorts() {
-    return !layout.declaredSorted();
+    return layout.isBucketed() && !layout.declaredSorted();
   }
 
   @Override
@@ -125,7 +134,9 @@ public final class LockstepScan extends PlanNode {
 
   @Override
   public Partitioning outputPartitioning() {
-    return new HashPartitioning(Scala.seq(substitute(layout.bucketKey(), output)), layout.tasks());
+    return layout.isBucketed()
+        ? new HashPartitioning(Scala.seq(substitute(layout.bucketKey(), output)), layout.tasks())
+        : new UnknownPartitioning(0);
   }
 
   @Override
@@ -190,9 +201,11 @@ public final class LockstepScan extends PlanNode {
     Map<String, String> details = new LinkedHashMap<>();
     Scala.optional(scan().tableIdentifier())
         .ifPresent(table -> details.put("Table", table.unquotedString()));
-    details.put(
-        "Order", substitute(layout.key(), output) + (sorts() ? " (sorted while read)" : ""));
-    details.put("Tasks", String.valueOf(layout.tasks()));
+    if (layout.isBucketed()) {
+      details.put(
+          "Order", substitute(layout.key(), output) + (sorts() ? " (sorted while read)" : ""));
+      details.put("Tasks", String.valueOf(layout.tasks()));
+    }
     for (String label :
         List.of(
             "SelectedBucketsCount",
@@ -200,8 +213,9 @@ public final class LockstepScan extends PlanNode {
             "PushedFilters",
             "ReadSchema",
             "Location")) {
-      details.put(
-          label, FileScans.redact(scan(), Objects.requireNonNullElse(metadata.get(label), "")));
+      if (metadata.containsKey(label)) {
+        details.put(label, FileScans.redact(scan(), metadata.get(label)));
+      }
     }
     return details;
   }
@@ -222,7 +236,9 @@ public final class LockstepScan extends PlanNode {
       rdd =
           new ScanRdd(
               sparkContext(),
-              BucketPartitions.of(scan(), layout.tasks()),
+              layout.isBucketed()
+                  ? BucketPartitions.of(scan(), layout.tasks())
+                  : FileScans.splits(scan()),
               reader(),
               layout.limits(),
               metricsByName());
@@ -233,7 +249,7 @@ public final class LockstepScan extends PlanNode {
 
   private BucketReader reader() {
     List<Expression> conjuncts = new ArrayList<>(Scala.list(filters));
-    if (layout.tasks() > scan().relation().bucketSpec().get().numBuckets()) {
+    if (layout.isBucketed() && layout.tasks() > scan().relation().bucketSpec().get().numBuckets()) {
       HashPartitioning finer =
           new HashPartitioning(
               Scala.seq(substitute(layout.bucketKey(), projections)), layout.tasks());

@@ -17,7 +17,7 @@ import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
 import org.apache.spark.sql.execution.SparkPlan;
 
 /** Every partitioning and order that holds for a join's output, and none that padding breaks. */
-record OutputLayout(LockstepMergeJoin join, JoinLayout layout) {
+record OutputLayout(LockstepJoin join, JoinLayout layout) {
   /** Spark's own limit on the aliases that it tracks, by default. */
   private static final int MOST_ALTERNATIVES = 100;
 

@@ -1,6 +1,7 @@
 package io.lockstep.spark.explain;
 
 import io.lockstep.spark.exec.JoinText;
+import io.lockstep.spark.exec.LockstepJoin;
 import io.lockstep.spark.exec.LockstepMergeJoin;
 import io.lockstep.spark.exec.LockstepScan;
 import io.lockstep.spark.plan.Decline;
@@ -12,7 +13,6 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.execution.InputAdapter;
-import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.WholeStageCodegenExec;
 import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
@@ -41,9 +41,9 @@ record Reason(String what, String tables, String why) {
       collect(adaptive.executedPlan(), reasons);
     } else if (plan instanceof QueryStageExec stage) {
       collect(stage.plan(), reasons);
-    } else if (plan instanceof LockstepMergeJoin join) {
+    } else if (plan instanceof LockstepJoin join) {
       for (int i = 0; i < join.children().size(); i++) {
-        ofLane(join.text().lanes().get(i), join.children().apply(i)).ifPresent(reasons::add);
+        ofLane(join, i).ifPresent(reasons::add);
       }
     } else if (plan instanceof BaseJoinExec
         && Scala.optional(plan.logicalLink()).orElse(null) instanceof Join join) {
@@ -61,12 +61,15 @@ record Reason(String what, String tables, String why) {
     Scala.<SparkPlan>list(plan.subqueries()).forEach(subquery -> collect(subquery, reasons));
   }
 
-  private static Optional<Reason> ofLane(JoinText.Lane lane, SparkPlan child) {
-    SparkPlan top = unwrap(child);
-    if (isShuffle(top instanceof SortExec sort ? unwrap(sort.child()) : top)) {
+  private static Optional<Reason> ofLane(LockstepJoin join, int child) {
+    JoinText.Lane lane = join.text().lanes().get(child);
+    SparkPlan top = unwrap(join.children().apply(child));
+    if (isShuffle(top)) {
       return Optional.of(new Reason("shuffled", lane.name(), lane.whyShuffled()));
     }
-    boolean sorts = top instanceof SortExec || (top instanceof LockstepScan scan && scan.sorts());
+    boolean sorts =
+        (join instanceof LockstepMergeJoin && !join.isSorted(child))
+            || (top instanceof LockstepScan scan && scan.sorts());
     return sorts
         ? Optional.of(new Reason("sorted", lane.name(), lane.whySorted()))
         : Optional.empty();

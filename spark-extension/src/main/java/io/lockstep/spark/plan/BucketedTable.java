@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.FileSourceOptions;
 import org.apache.spark.sql.catalyst.catalog.BucketSpec;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -19,7 +18,6 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
-import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.internal.SQLConf;
 
 /**
@@ -63,21 +61,8 @@ record BucketedTable(
     Map<ExprId, String> columns = new HashMap<>();
     Scala.<Attribute>list(relation.output())
         .forEach(column -> columns.put(column.exprId(), column.name()));
-    return new BucketedTable(spec, columns, false, whySparkScans(relation, files));
-  }
-
-  private static Optional<String> whySparkScans(LogicalRelation relation, HadoopFsRelation files) {
-    FileSourceOptions options = new FileSourceOptions(files.options());
-    if (files.fileFormat().getClass() != ParquetFileFormat.class) {
-      return Optional.of("only Parquet is read in key order; store it as Parquet");
-    }
-    if (options.ignoreCorruptFiles() || options.ignoreMissingFiles()) {
-      return Optional.of(
-          "only Spark's scan skips bad files; unset ignoreCorruptFiles and ignoreMissingFiles");
-    }
-    return relation.output().size() == files.schema().size()
-        ? Optional.empty()
-        : Optional.of("only Spark's scan gives _metadata; leave that column out");
+    return new BucketedTable(
+        spec, columns, false, ScanPlanner.whySparkScans(files, Scala.list(relation.output())));
   }
 
   private BucketedTable withRenames(List<NamedExpression> projections) {

@@ -54,13 +54,25 @@ record ChainFinder(SparkChoice spark, Aligner aligner) {
     Optional<Decline> unlessCoSorted = spark.check(join);
     DraftChain left = side(join.join().left());
     DraftChain right = side(join.join().right());
+    Optional<EquiJoin> flipped =
+        left == null && right == null && isBetterFlipped(join.join())
+            ? join.flipped()
+            : Optional.empty();
     Optional<EquiJoin> continued = left == null ? Optional.empty() : left.continuedBy(join);
-    DraftChain chain = left != null && continued.isPresent() ? left : new DraftChain(join, left);
-    chain.join(continued.orElse(join), right);
+    DraftChain chain =
+        left != null && continued.isPresent() ? left : new DraftChain(flipped.orElse(join), left);
+    chain.join(continued.or(() -> flipped).orElse(join), right);
     if (unlessCoSorted.isPresent() && !aligner.beatsBroadcast(chain)) {
       throw unlessCoSorted.get();
     }
     return chain;
+  }
+
+  /** A hash join streams its first lane and holds the others, so that should be the larger one. */
+  private static boolean isBetterFlipped(Join join) {
+    return BucketedTable.under(join.left()).isEmpty()
+        && BucketedTable.under(join.right()).isEmpty()
+        && Tables.bytesOrMeasured(join.right()) > 2 * Tables.bytesOrMeasured(join.left());
   }
 
   private @Nullable DraftChain side(LogicalPlan plan) throws Decline {

@@ -1,7 +1,7 @@
 package io.lockstep.spark.plan;
 
 import io.lockstep.spark.columns.KeyColumn;
-import io.lockstep.spark.exec.Chain;
+import io.lockstep.spark.join.Chain;
 import io.lockstep.spark.rows.Expressions;
 import java.util.ArrayList;
 import java.util.HashMap;

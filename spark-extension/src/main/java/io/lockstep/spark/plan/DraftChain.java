@@ -1,7 +1,7 @@
 package io.lockstep.spark.plan;
 
 import io.lockstep.kernels.combine.JoinKind;
-import io.lockstep.spark.exec.Chain;
+import io.lockstep.spark.join.Chain;
 import io.lockstep.spark.plan.KeyAliases.Alias;
 import io.lockstep.spark.rows.Expressions;
 import io.lockstep.spark.shim.Scala;
@@ -36,6 +36,7 @@ final class DraftChain {
   /** By part of the key. */
   final List<Boolean> nullSafe;
 
+  private boolean hintedToMerge;
   private final KeyAliases aliases = new KeyAliases();
   private final Map<ExprId, Integer> slotOfColumn = new HashMap<>();
 
@@ -80,6 +81,7 @@ final class DraftChain {
             .filter(sources -> !aliases.covers(sources))
             .map(sources -> sources.stream().boxed().toList())
             .toList();
+    hintedToMerge |= SparkChoice.hints(join.join()).contains("merge");
     LogicalPlan plan = join.join().right();
     DraftStep.Input input =
         right != null && right.adopt(join.rightKey())
@@ -133,6 +135,10 @@ final class DraftChain {
     if (!computed.isEmpty()) {
       steps.add(new DraftStep.Compute(bind(computed), "compute " + words(computed, ", ")));
     }
+  }
+
+  boolean hintedToMerge() {
+    return hintedToMerge;
   }
 
   int slotOf(Attribute column) {
@@ -222,6 +228,7 @@ final class DraftChain {
             i ->
                 chain.totalPart(columns.get(i)).ifPresent(part -> addKey(columns.get(i), part, i)));
     lanes.addAll(chain.lanes);
+    hintedToMerge |= chain.hintedToMerge;
     return new DraftStep.Nested(chain, output, keyColumns);
   }
 

@@ -17,6 +17,7 @@ import org.apache.spark.sql.catalyst.optimizer.NormalizeNaNAndZero;
 import org.apache.spark.sql.catalyst.plans.ExistenceJoin;
 import org.apache.spark.sql.catalyst.plans.InnerLike;
 import org.apache.spark.sql.catalyst.plans.JoinType;
+import org.apache.spark.sql.catalyst.plans.JoinType$;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.DataType;
@@ -54,6 +55,26 @@ record EquiJoin(Join join, JoinKind kind, List<Pair> pairs, List<Expression> con
     pairs.stream().filter(pair -> !keys.contains(pair)).forEach(pair -> rest.add(pair.equality()));
     rest.addAll(conditions);
     return new EquiJoin(join, kind, keys, rest);
+  }
+
+  /** The same join with its sides exchanged, unless it only filters its left side. */
+  Optional<EquiJoin> flipped() {
+    if (kind.onlyTestsForMatch()) {
+      return Optional.empty();
+    }
+    JoinKind mirrored =
+        kind == JoinKind.LEFT ? JoinKind.RIGHT : kind == JoinKind.RIGHT ? JoinKind.LEFT : kind;
+    return Optional.of(
+        new EquiJoin(
+            new Join(/* left= */ join.right(), /* right= */ join.left(),
+                JoinType$.MODULE$.apply(mirrored.name()),
+                join.condition(),
+                join.hint()),
+            mirrored,
+            pairs.stream()
+                .map(pair -> new Pair(/* left= */ pair.right, /* right= */ pair.left, pair.nullSafe, pair.equality))
+                .toList(),
+            conditions));
   }
 
   List<Expression> leftKey() {

@@ -20,7 +20,7 @@ import org.apache.spark.sql.execution.SparkPlanner;
 import org.apache.spark.sql.execution.SparkStrategy;
 import scala.collection.immutable.Seq;
 
-/** Plans each chain of equi-joins on one key as a {@code LockstepMergeJoin}. */
+/** Plans each chain of equi-joins on one key as one Lockstep join. */
 public final class JoinStrategy extends SparkStrategy {
   private final SparkPlanner planner;
   private final int cores;

@@ -1,10 +1,12 @@
 package io.lockstep.spark.plan;
 
 import io.lockstep.spark.columns.Limits;
-import io.lockstep.spark.exec.Chain;
 import io.lockstep.spark.exec.JoinLayout;
 import io.lockstep.spark.exec.JoinText;
-import io.lockstep.spark.exec.LockstepMergeJoin;
+import io.lockstep.spark.exec.LockstepHashJoin;
+import io.lockstep.spark.exec.LockstepJoin;
+import io.lockstep.spark.exec.LockstepScan;
+import io.lockstep.spark.join.Chain;
 import io.lockstep.spark.settings.Setting;
 import io.lockstep.spark.shim.Scala;
 import java.util.ArrayList;
@@ -91,9 +93,13 @@ record NodeBuilder(SparkPlanner planner, Aligner aligner) {
         hashedParts.stream()
             .map(part -> outputKeys.get(part).stream().<Expression>map(output::get).toList())
             .toList();
+    LockstepJoin node =
+        new LockstepHashJoin(
+            chain, layout, Scala.seq(output), Scala.seq(writer.pool), Scala.seq(children), text);
+    // Spark has yet to add its exchanges, so only these lanes are known to stay in order.
+    boolean merges =
+        draft.hintedToMerge() || children.stream().anyMatch(LockstepScan.class::isInstance);
     return new Built(
-        new LockstepMergeJoin(
-            chain, layout, Scala.seq(output), Scala.seq(writer.pool), Scala.seq(children), text),
-        Optional.of(new Hashing(hashed, alignment.tasks())));
+        merges ? node.asMerge() : node, Optional.of(new Hashing(hashed, alignment.tasks())));
   }
 }

@@ -7,8 +7,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.plans.logical.HintInfo;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -20,12 +20,11 @@ import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
 import org.apache.spark.sql.execution.exchange.EnsureRequirements;
 import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
-import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.util.Utils;
 import scala.Option;
 
-/** The joins for which Spark has a plan that a merge must not replace. */
+/** The joins for which Spark has a plan that Lockstep must not replace. */
 record SparkChoice(SparkPlanner planner) {
   private static final Set<String> HINTS_FOR_OTHER_JOINS =
       Set.of("broadcast", "shuffle_hash", "shuffle_replicate_nl");
@@ -41,22 +40,18 @@ record SparkChoice(SparkPlanner planner) {
       throw new Decline(
           "it is a streaming join; only batch joins are taken, such as those inside foreachBatch");
     }
-    checkHint(join.hint().leftHint());
-    checkHint(join.hint().rightHint());
+    for (String hint : hints(join)) {
+      if (HINTS_FOR_OTHER_JOINS.contains(hint)) {
+        throw new Decline("it has a " + hint + " hint; remove the hint");
+      }
+    }
     if (stageOf(join.left()).orElse(null) instanceof BroadcastQueryStageExec
         || stageOf(join.right()).orElse(null) instanceof BroadcastQueryStageExec) {
       throw broadcast();
     }
     checkSkew(equi);
     SparkPlan chosen = planner.JoinSelection().apply(join).head();
-    if (chosen instanceof SortMergeJoinExec) {
-      return Optional.empty();
-    }
-    return Optional.of(
-        chosen instanceof BroadcastHashJoinExec
-            ? broadcast()
-            : new Decline(
-                "Spark's settings choose a hash join, and the sides are not co-sorted; bucket and sort both by the key"));
+    return chosen instanceof BroadcastHashJoinExec ? Optional.of(broadcast()) : Optional.empty();
   }
 
   static void checkLane(LogicalPlan lane) throws Decline {
@@ -82,15 +77,12 @@ record SparkChoice(SparkPlanner planner) {
         "Spark broadcasts one side, which beats a shuffle; bucket and sort both by the key, or hint MERGE");
   }
 
-  private static void checkHint(Option<HintInfo> hint) throws Decline {
-    Optional<String> name =
-        Scala.optional(hint)
-            .flatMap(info -> Scala.optional(info.strategy()))
-            .map(strategy -> strategy.displayName())
-            .filter(HINTS_FOR_OTHER_JOINS::contains);
-    if (name.isPresent()) {
-      throw new Decline("it has a " + name.get() + " hint; remove the hint");
-    }
+  static List<String> hints(Join join) {
+    return Stream.of(join.hint().leftHint(), join.hint().rightHint())
+        .flatMap(
+            hint -> Scala.optional(hint).flatMap(info -> Scala.optional(info.strategy())).stream())
+        .map(strategy -> strategy.displayName())
+        .toList();
   }
 
   /** Adaptive execution plans again once the shuffles are written, and only then is skew known. */

@@ -31,6 +31,13 @@ public final class Tables {
     return leaves(plan).mapToDouble(leaf -> leaf.stats().sizeInBytes().doubleValue()).sum();
   }
 
+  /** The same, or the size of the plan's own rows once a shuffle has counted them. */
+  static double bytesOrMeasured(LogicalPlan plan) {
+    return plan instanceof LogicalQueryStage stage && stage.stats().isRuntime()
+        ? stage.stats().sizeInBytes().doubleValue()
+        : bytes(plan);
+  }
+
   static LogicalPlan belowFiltersAndProjections(LogicalPlan plan) {
     while (plan instanceof Project || plan instanceof Filter) {
       plan = plan.children().head();

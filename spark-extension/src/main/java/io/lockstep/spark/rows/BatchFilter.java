@@ -1,10 +1,10 @@
 package io.lockstep.spark.rows;
 
 import io.lockstep.kernels.keys.Buffers;
-import io.lockstep.kernels.keys.Keys;
 import io.lockstep.spark.columns.Batch;
 import io.lockstep.spark.columns.BatchSource;
 import io.lockstep.spark.columns.Column;
+import io.lockstep.spark.columns.ForwardingSource;
 import io.lockstep.spark.columns.Workspace;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,7 +44,7 @@ public final class BatchFilter {
 
   /** Sources that are wrapped share this filter's compiled code and buffers. */
   public BatchSource apply(BatchSource source) {
-    return new BatchSource() {
+    return new ForwardingSource(source) {
       @Override
       public boolean read(Batch into) {
         int from = into.size();
@@ -53,16 +53,6 @@ public final class BatchFilter {
           filter(into, from);
         }
         return into.size() > from;
-      }
-
-      @Override
-      public void skipBelow(Keys keys, int row) {
-        source.skipBelow(keys, row);
-      }
-
-      @Override
-      public void close() {
-        source.close();
       }
     };
   }

@@ -1,9 +1,9 @@
 package io.lockstep.spark.rows;
 
-import io.lockstep.kernels.keys.Keys;
 import io.lockstep.spark.columns.Batch;
 import io.lockstep.spark.columns.BatchSource;
 import io.lockstep.spark.columns.Column;
+import io.lockstep.spark.columns.ForwardingSource;
 import io.lockstep.spark.columns.Limits;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,8 +13,7 @@ import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
 /** Picks, reorders and computes columns. */
-public final class ProjectedSource implements BatchSource {
-  private final BatchSource source;
+public final class ProjectedSource extends ForwardingSource {
   private final Limits limits;
   private final Batch input;
 
@@ -31,7 +30,7 @@ public final class ProjectedSource implements BatchSource {
       List<Expression> bound,
       int partition,
       Limits limits) {
-    this.source = source;
+    super(source);
     this.limits = limits;
     this.input = new Batch(types);
     this.copied = new int[bound.size()];
@@ -92,15 +91,5 @@ public final class ProjectedSource implements BatchSource {
       bytes += expressions.appendTo(computed);
     }
     return end;
-  }
-
-  @Override
-  public void skipBelow(Keys keys, int keyRow) {
-    source.skipBelow(keys, keyRow);
-  }
-
-  @Override
-  public void close() {
-    source.close();
   }
 }

@@ -1,5 +1,6 @@
 package io.lockstep.spark.rows;
 
+import io.lockstep.spark.columns.Batch;
 import io.lockstep.spark.columns.Column;
 import io.lockstep.spark.shim.Scala;
 import java.util.List;
@@ -24,5 +25,11 @@ public final class RowProjection extends Evaluator {
       columns[i].append(result, i);
     }
     return result.getSizeInBytes();
+  }
+
+  /** The values for one row of a batch, until the next are computed. */
+  public UnsafeRow apply(Batch batch, int position) {
+    pointAt(batch, position);
+    return projection.apply(input());
   }
 }

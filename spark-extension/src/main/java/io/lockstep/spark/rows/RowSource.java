@@ -44,7 +44,4 @@ public final class RowSource implements BatchSource {
     ended = ended || !rows.hasNext();
     return !ended;
   }
-
-  @Override
-  public void close() {}
 }

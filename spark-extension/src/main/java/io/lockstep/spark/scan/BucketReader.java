@@ -1,7 +1,7 @@
 package io.lockstep.spark.scan;
 
-import io.lockstep.spark.columns.Batch;
 import io.lockstep.spark.columns.BatchSource;
+import io.lockstep.spark.columns.Concatenated;
 import io.lockstep.spark.columns.KeyColumn;
 import io.lockstep.spark.columns.Workspace;
 import io.lockstep.spark.rows.BatchFilter;
@@ -12,9 +12,7 @@ import io.lockstep.spark.sort.Order;
 import io.lockstep.spark.sort.RunSortedSource;
 import io.lockstep.spark.sort.SortedSource;
 import java.io.Serializable;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.function.Supplier;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -26,7 +24,7 @@ import org.apache.spark.sql.types.DataType;
  *
  * @param filters conjuncts
  * @param projections the output columns
- * @param key what the output is ordered by
+ * @param key what the output is ordered by, if anything
  * @param sortedOrdinal the column that the files claim to be sorted by, if it leads the key, or -1
  */
 public record BucketReader(
@@ -47,10 +45,10 @@ public record BucketReader(
             .toList();
     BatchSource rows =
         sortedOrdinal < 0
-            ? new Concatenated(inputs)
+            ? new Concatenated(inputs.stream().map(Supplier::get).toList())
             : new MergedSource(
                 new Order(types, List.of(new KeyColumn(sortedOrdinal)), workspace), inputs);
-    if (sortedOrdinal >= 0 && key.size() == 1) {
+    if (key.isEmpty() || (sortedOrdinal >= 0 && key.size() == 1)) {
       return ProjectedSource.of(rows, types, projections, partition, workspace.limits());
     }
     return sortByWholeKey(rows, partition, workspace);
@@ -70,26 +68,5 @@ public record BucketReader(
             : new RunSortedSource(order, projected);
     List<Expression> output = Expressions.references(types.subList(0, projections.size()));
     return ProjectedSource.of(sorted, types, output, partition, workspace.limits());
-  }
-
-  private static final class Concatenated implements BatchSource {
-    private final Deque<BatchSource> unread = new ArrayDeque<>();
-
-    Concatenated(List<Supplier<BatchSource>> inputs) {
-      inputs.forEach(input -> unread.add(input.get()));
-    }
-
-    @Override
-    public boolean read(Batch into) {
-      while (!unread.isEmpty() && !unread.getFirst().read(into)) {
-        unread.removeFirst().close();
-      }
-      return !unread.isEmpty();
-    }
-
-    @Override
-    public void close() {
-      unread.forEach(BatchSource::close);
-    }
   }
 }

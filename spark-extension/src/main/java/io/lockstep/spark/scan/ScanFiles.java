@@ -90,8 +90,7 @@ public record ScanFiles(
   }
 
   ParquetFile openFooter(PartitionedFile file, Workspace workspace) throws IOException {
-    return new ParquetFile(
-        file.toPath(), file.fileSize(), hadoop.value().value(), settings, workspace);
+    return new ParquetFile(file, hadoop.value().value(), settings, workspace);
   }
 
   Batch partitionValues(PartitionedFile file) {

@@ -51,10 +51,12 @@ final class Merge implements BatchSource {
   private final Order order;
   private final List<Input> inputs = new ArrayList<>();
   private final SortBuffer window;
+  private final long bytesBefore;
 
   Merge(Order order) {
     this.order = order;
     this.window = new SortBuffer(order);
+    this.bytesBefore = order.workspace().workingBytes();
   }
 
   /** Takes over the source and reads its first rows, so that its memory shows in the workspace. */
@@ -67,8 +69,10 @@ final class Merge implements BatchSource {
   }
 
   boolean isFull() {
+    Workspace workspace = order.workspace();
+    boolean large = workspace.workingBytes() - bytesBefore > workspace.limits().batchBytes();
     return inputs.size() == MOST_INPUTS
-        || (inputs.size() > 1 && order.workspace().isShortOfMemory());
+        || (inputs.size() > 1 && large && workspace.isShortOfMemory());
   }
 
   @Override

@@ -91,8 +91,5 @@ public final class RunSortedSource implements BatchSource {
       pending.dropFirst(count);
       return true;
     }
-
-    @Override
-    public void close() {}
   }
 }

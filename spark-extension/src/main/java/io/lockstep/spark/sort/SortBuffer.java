@@ -4,8 +4,6 @@ import io.lockstep.kernels.keys.KeySort;
 import io.lockstep.kernels.keys.OrderCheck;
 import io.lockstep.spark.columns.Batch;
 import io.lockstep.spark.columns.BatchSource;
-import io.lockstep.spark.columns.Column;
-import io.lockstep.spark.columns.Columns;
 import io.lockstep.spark.columns.KeyedBatch;
 import io.lockstep.spark.columns.Limits;
 import io.lockstep.spark.columns.Workspace;
@@ -17,20 +15,19 @@ final class SortBuffer implements BatchSource {
   private final Limits limits;
   private final Workspace.Holding holding;
   private final KeySort sort = new KeySort();
-  private final Column[] slice;
+  private final Batch scratch;
 
   /** Null if the rows were in order already. */
   private int @Nullable [] order;
 
   private int next;
   private int end;
-  private boolean small;
 
   SortBuffer(Order rows) {
     batch = rows.newBatch();
     limits = rows.workspace().limits();
     holding = rows.workspace().newHolding();
-    slice = rows.types().stream().map(Columns::create).toArray(Column[]::new);
+    scratch = new Batch(rows.types());
   }
 
   /** Empties the buffer, and returns the batch to append to. */
@@ -49,7 +46,7 @@ final class SortBuffer implements BatchSource {
     batch.index();
     account();
     end = batch.size();
-    small = batch.rows().bytes(0, end) <= limits.batchBytes();
+
     order = new OrderCheck().accept(batch.keys(), 0, end) ? null : sort.sort(batch.keys(), end);
   }
 
@@ -63,26 +60,11 @@ final class SortBuffer implements BatchSource {
       count = batch.rows().rowsThatFit(next, end, limits);
       batch.rows().copyTo(into, next, count);
     } else {
-      count = rowsThatFit(order);
-      for (int i = 0; i < slice.length; i++) {
-        into.column(i).append(batch.rows().column(i), order, next, count);
-      }
+      count = batch.rows().rowsThatFit(order, next, end - next, limits, scratch);
+      batch.rows().copyTo(into, order, next, count);
     }
     next += count;
     return true;
-  }
-
-  private int rowsThatFit(int[] rows) {
-    int count = Math.min(end - next, limits.batchRows());
-    for (; !small && count > 1; count /= 2) {
-      for (int i = 0; i < slice.length; i++) {
-        slice[i].gather(batch.rows().column(i), rows, next, count, false);
-      }
-      if (Batch.bytes(slice, 0, count) <= limits.batchBytes()) {
-        break;
-      }
-    }
-    return count;
   }
 
   @Override

@@ -7,6 +7,7 @@ import io.lockstep.spark.columns.Limits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** Sorted sequences of rows, set aside in memory or on disk to be merged later. */
 final class StoredRuns implements AutoCloseable {
@@ -40,7 +41,7 @@ final class StoredRuns implements AutoCloseable {
       }
     }
     int end = store.size();
-    runs.add(() -> new Run(store, first, end));
+    runs.add(() -> store.source(IntStream.range(first, end)));
   }
 
   List<Supplier<BatchSource>> runs() {
@@ -50,29 +51,5 @@ final class StoredRuns implements AutoCloseable {
   @Override
   public void close() {
     store.close();
-  }
-
-  private static final class Run implements BatchSource {
-    private final BlockStore store;
-    private final int end;
-    private int next;
-
-    Run(BlockStore store, int first, int end) {
-      this.store = store;
-      this.next = first;
-      this.end = end;
-    }
-
-    @Override
-    public boolean read(Batch into) {
-      if (next == end) {
-        return false;
-      }
-      store.read(next++, into);
-      return true;
-    }
-
-    @Override
-    public void close() {}
   }
 }

@@ -6,14 +6,14 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.Path;
 import org.apache.parquet.HadoopReadOptions;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.util.HadoopCodecs;
+import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.types.StructField;
 
-/** A file's footer and indexes, from which readers of its columns are made. */
+/** A file's footer and indexes, from which readers of one split's columns are made. */
 public final class ParquetFile implements AutoCloseable {
   /** Off the local disk, each read may be a request of its own, and pays to be larger. */
   private static final int REMOTE_READ_AHEAD = 1 << 20;
@@ -28,13 +28,18 @@ public final class ParquetFile implements AutoCloseable {
   private final ParquetFileReader reader;
 
   public ParquetFile(
-      Path path, long length, Configuration conf, ParquetSettings settings, Workspace workspace)
+      PartitionedFile split, Configuration conf, ParquetSettings settings, Workspace workspace)
       throws IOException {
     this.conf = conf;
     this.settings = settings;
     this.workspace = workspace;
-    this.options = HadoopReadOptions.builder(conf, path).build();
-    this.file = new OpenFile(path, length, conf, workspace.task().taskMetrics().inputMetrics());
+    this.options =
+        HadoopReadOptions.builder(conf, split.toPath())
+            .withRange(split.start(), split.start() + split.length())
+            .build();
+    this.file =
+        new OpenFile(
+            split.toPath(), split.fileSize(), conf, workspace.task().taskMetrics().inputMetrics());
     try {
       this.reader = new ParquetFileReader(file, options);
     } catch (IOException | RuntimeException e) {

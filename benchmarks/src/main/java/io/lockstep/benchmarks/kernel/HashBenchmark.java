@@ -1,0 +1,114 @@
+package io.lockstep.benchmarks.kernel;
+
+import io.lockstep.kernels.hash.Workers;
+import java.util.SplittableRandom;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Measurement;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.annotations.Warmup;
+
+/**
+ * Builds and probes of tables of unique random keys, in microseconds. A probe looks up a million
+ * keys in random order, of which half are there, and adds up their rows.
+ */
+@BenchmarkMode(Mode.AverageTime)
+@OutputTimeUnit(TimeUnit.MICROSECONDS)
+@Fork(
+    value = 1,
+    jvmArgs = {"-Xms8g", "-Xmx8g"})
+@Warmup(iterations = 2, time = 500, timeUnit = TimeUnit.MILLISECONDS)
+@Measurement(iterations = 3, time = 500, timeUnit = TimeUnit.MILLISECONDS)
+public class HashBenchmark {
+  static final int PROBES = 1 << 20;
+
+  /** The keys to store. */
+  @State(Scope.Benchmark)
+  public static class Rows {
+    @Param({"1024", "65536", "524288", "4194304", "33554432"})
+    public int rows;
+
+    long[] keys = new long[0];
+
+    @Setup
+    public void generate() {
+      // A full cycle of this generator gives each long once.
+      keys = new SplittableRandom(rows).longs(rows).toArray();
+    }
+  }
+
+  /** A table, and for some the number of threads that build it. */
+  @State(Scope.Benchmark)
+  public static class Built {
+    @Param({
+      "lockstep 1",
+      "lockstep 2",
+      "lockstep 4",
+      "lockstep 8",
+      "lockstep 16",
+      "locking 1",
+      "locking 2",
+      "locking 4",
+      "locking 8",
+      "locking 16",
+      "linear 1",
+      "LongToUnsafeRowMap 1",
+      "BytesToBytesMap 1"
+    })
+    public String table = "";
+
+    final ExecutorService threads = Executors.newCachedThreadPool();
+
+    @TearDown
+    public void stop() {
+      threads.shutdown();
+    }
+  }
+
+  /** A finished table, and the keys to look up. */
+  @State(Scope.Benchmark)
+  public static class Probed {
+    @Param({"lockstep", "linear", "LongToUnsafeRowMap", "BytesToBytesMap"})
+    public String table = "";
+
+    Index index = keys -> 0;
+    final long[] sought = new long[PROBES];
+
+    @Setup
+    public void build(Rows stored) {
+      index = Index.of(table, stored.keys, Workers.CALLER);
+      SplittableRandom random = new SplittableRandom(-1);
+      long expected = 0;
+      for (int i = 0; i < PROBES; i++) {
+        int row = random.nextBoolean() ? random.nextInt(stored.rows) : -1;
+        sought[i] = row < 0 ? random.nextLong() : stored.keys[row];
+        expected += row + 1;
+      }
+      if (index.probe(sought) != expected) {
+        throw new IllegalStateException(table + " finds the wrong rows");
+      }
+    }
+  }
+
+  @Benchmark
+  public Object build(Rows stored, Built built) {
+    String[] words = built.table.split(" ", -1);
+    return Index.of(
+        words[0], stored.keys, new Workers(built.threads, Integer.parseInt(words[1]), () -> {}));
+  }
+
+  @Benchmark
+  public long probe(Probed probed) {
+    return probed.index.probe(probed.sought);
+  }
+}

@@ -1,5 +1,0 @@
-/** Measures the {@code lockstep} data source against its targets. */
-@NullMarked
-package io.lockstep.benchmarks.table;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,67 @@
+package io.lockstep.kernels.hash;
+
+import io.lockstep.kernels.combine.Condition;
+import io.lockstep.kernels.combine.JoinStep;
+import io.lockstep.kernels.keys.Buffers;
+
+/** Joins each chunk with a whole table as one window, whose right rows are the table's places. */
+final class HashStep extends JoinStep {
+  private record OnPlaces(Condition onRows, HashTable table) implements Condition {
+    @Override
+    public void startChunk() {
+      onRows.startChunk();
+    }
+
+    @Override
+    public boolean test(int leftRow, int place) {
+      return onRows.test(leftRow, table.rowAt(place));
+    }
+  }
+
+  private final HashTable table;
+  private final Probe probe;
+
+  HashStep(Setup setup, HashTable table, Probe probe) {
+    super(
+        setup.condition() == null
+            ? setup
+            : setup.withCondition(new OnPlaces(setup.condition(), table)),
+        table.keys);
+    this.table = table;
+    this.probe = probe;
+    window.rightTo = table.size;
+    if (table.runs != null) {
+      matches.longRuns = true;
+      matches.runEnd = table.runs.ends;
+    }
+  }
+
+  @Override
+  public boolean next() {
+    boolean more = super.next();
+    if (more && table.runs != null && !kind.onlyTestsForMatch()) {
+      right.translate(table.runs.rows, size);
+    }
+    return more;
+  }
+
+  @Override
+  protected boolean openWindow() {
+    if (table.size == 0 && !kind.keepsUnmatchedLeft()) {
+      return false;
+    }
+    if (pullLeft()) {
+      window.leftTo = input.size();
+      matches.first = Buffers.atLeast(matches.first, window.leftTo + 1);
+      matches.reservePlaces(window);
+      probe.find(table, input.keys(), window.leftTo, matches.first);
+    } else if (kind.keepsUnmatchedRight() && window.rightSettled < table.size) {
+      window.leftTo = 0;
+      window.rightSettled = table.size;
+    } else {
+      return false;
+    }
+    combine();
+    return true;
+  }
+}

@@ -1,0 +1,83 @@
+package io.lockstep.kernels.hash;
+
+import io.lockstep.kernels.keys.CountingSort;
+import io.lockstep.kernels.keys.Keys;
+import java.util.function.IntConsumer;
+
+/**
+ * The first stage of a build: each batch's rows, sorted by the top bits of their hashes. An entry
+ * is the low half of a hash over a row number. NULL keys are in a partition after the last.
+ */
+final class PartitionedRows {
+  static final int BATCH_ROWS = 1 << 15;
+
+  /** A partition's groups then fit the second-level cache. */
+  private static final int PARTITION_ROWS = 1 << 14;
+
+  private static final int MOST_PARTITIONS = 1 << 11;
+
+  /** By batch. */
+  final long[][] entries;
+
+  /** By batch: where each partition starts, and where the last one ends. */
+  final int[][] starts;
+
+  private final Keys keys;
+  private final int count;
+  private final int partitions;
+  private final KeyHash hash;
+
+  PartitionedRows(Keys keys, int count, int partitions, KeyHash hash, Workers workers) {
+    this.keys = keys;
+    this.count = count;
+    this.partitions = partitions;
+    this.hash = hash;
+    int batches = count == 0 ? 0 : (count - 1) / BATCH_ROWS + 1;
+    entries = new long[batches][];
+    starts = new int[batches][];
+    workers.forEach(batches, Sorter::new);
+  }
+
+  static int partitionsFor(int rows) {
+    return Math.min(rows / PARTITION_ROWS + 1, MOST_PARTITIONS);
+  }
+
+  /** The high half of a hash picks its partition. */
+  static int partitionOf(long hash, int partitions) {
+    return (int) (((hash >>> 32) * partitions) >>> 32);
+  }
+
+  int rowsIn(int partition) {
+    int rows = 0;
+    for (int[] inBatch : starts) {
+      rows += inBatch[partition + 1] - inBatch[partition];
+    }
+    return rows;
+  }
+
+  private final class Sorter implements IntConsumer {
+    private final long[] hashes = new long[Math.min(count, BATCH_ROWS)];
+    private final int[] places = new int[hashes.length];
+
+    @Override
+    public void accept(int batch) {
+      int from = batch * BATCH_ROWS;
+      int rows = Math.min(count - from, BATCH_ROWS);
+      hash.hash(keys, from, from + rows, hashes);
+      for (int i = 0; i < rows; i++) {
+        places[i] = partitionOf(hashes[i], partitions);
+        hashes[i] = hashes[i] << 32 | (from + i);
+      }
+      for (int i = 0; keys.mayHaveNulls() && i < rows; i++) {
+        places[i] = keys.isNull(from + i) ? partitions : places[i];
+      }
+      starts[batch] = new int[partitions + 2];
+      CountingSort.place(places, rows, starts[batch]);
+      long[] sorted = new long[rows];
+      for (int i = 0; i < rows; i++) {
+        sorted[places[i]] = hashes[i];
+      }
+      entries[batch] = sorted;
+    }
+  }
+}

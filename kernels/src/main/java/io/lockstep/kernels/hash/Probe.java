@@ -1,0 +1,129 @@
+package io.lockstep.kernels.hash;
+
+import io.lockstep.kernels.keys.Keys;
+import io.lockstep.kernels.keys.LongKeys;
+import java.util.Arrays;
+
+/**
+ * Looks up a batch of keys in passes. No load in a pass waits for another row's, so their cache
+ * misses overlap. It keeps only scratch space, and serves any table.
+ */
+public final class Probe {
+  private static final int PASS_ROWS = 1024;
+
+  /** No tag in the key's group is its own, but the group is full and may have overflowed. */
+  private static final int UNSURE = -2;
+
+  private final long[] hashes = new long[PASS_ROWS];
+  private final long[] tags = new long[PASS_ROWS];
+  private final int[] candidates = new int[PASS_ROWS];
+  private final int[] doubts = new int[PASS_ROWS + 1];
+
+  /** Sets, for each of the first keys, the place where its run starts in the table, or -1. */
+  public void find(HashTable table, Keys keys, int count, int[] first) {
+    if (table.size == 0) {
+      Arrays.fill(first, 0, count, -1);
+      return;
+    }
+    for (int from = 0; from < count; from += PASS_ROWS) {
+      int rows = Math.min(count - from, PASS_ROWS);
+      table.hash.hash(keys, from, from + rows, hashes);
+      readTags(table, rows);
+      pickCandidates(table, rows);
+      System.arraycopy(candidates, 0, first, from, rows);
+      if (table.runs != null) {
+        toRows(table.runs.rows, rows);
+      }
+      if (keys instanceof LongKeys longs) {
+        checkLongs(((LongKeys) table.keys).values(), longs.values(), from, rows);
+      } else {
+        check(table.keys, keys, from, rows);
+      }
+      for (int i = 0, unsure = listDoubts(rows); i < unsure; i++) {
+        first[from + doubts[i]] = search(table, keys, from + doubts[i], hashes[doubts[i]]);
+      }
+    }
+    for (int row = 0; keys.mayHaveNulls() && row < count; row++) {
+      first[row] = keys.isNull(row) ? -1 : first[row];
+    }
+  }
+
+  private void readTags(HashTable table, int rows) {
+    long[][] tables = table.tables;
+    int[] groups = table.groups;
+    for (int i = 0; i < rows; i++) {
+      int partition = PartitionedRows.partitionOf(hashes[i], tables.length);
+      int group = Groups.home((int) hashes[i], groups[partition]);
+      tags[i] = tables[partition][group];
+      candidates[i] = group;
+    }
+  }
+
+  /** Takes the first slot with the key's tag; or -1, or {@link #UNSURE}. */
+  private void pickCandidates(HashTable table, int rows) {
+    long[][] tables = table.tables;
+    for (int i = 0; i < rows; i++) {
+      long found = Groups.matching(tags[i], (int) hashes[i]);
+      long[] groups = tables[PartitionedRows.partitionOf(hashes[i], tables.length)];
+      int place = Groups.number(groups, candidates[i], Groups.firstSlot(found));
+      int none = (int) (((found >>> 1) - 1) >> 63);
+      candidates[i] = (place | none) + (none & (int) (tags[i] >> 63));
+    }
+  }
+
+  private void toRows(int[] rowsByPlace, int rows) {
+    for (int i = 0; i < rows; i++) {
+      int none = candidates[i] >> 31;
+      candidates[i] = (rowsByPlace[candidates[i] & ~none] & ~none) | (candidates[i] & none);
+    }
+  }
+
+  /** Makes each candidate whose key differs {@link #UNSURE}. */
+  private void checkLongs(long[] stored, long[] sought, int from, int rows) {
+    for (int i = 0; i < rows; i++) {
+      int row = candidates[i];
+      int some = ~row >> 31;
+      long difference = stored[row & some] ^ sought[from + i];
+      int wrong = (int) ((difference | -difference) >> 63) & some;
+      candidates[i] = (row & ~wrong) | (UNSURE & wrong);
+    }
+  }
+
+  private void check(Keys stored, Keys sought, int from, int rows) {
+    for (int i = 0; i < rows; i++) {
+      if (candidates[i] >= 0 && !stored.sameValue(candidates[i], sought, from + i)) {
+        candidates[i] = UNSURE;
+      }
+    }
+  }
+
+  private int listDoubts(int rows) {
+    int count = 0;
+    for (int i = 0; i < rows; i++) {
+      if (candidates[i] == UNSURE) {
+        doubts[count++] = i;
+      }
+    }
+    return count;
+  }
+
+  private static int search(HashTable table, Keys keys, int row, long hash) {
+    int partition = PartitionedRows.partitionOf(hash, table.tables.length);
+    long[] groups = table.tables[partition];
+    for (int group = Groups.home((int) hash, table.groups[partition]);
+        ;
+        group = Groups.next(groups, group)) {
+      for (long found = Groups.matching(groups[group], (int) hash);
+          found != 0;
+          found &= found - 1) {
+        int place = Groups.number(groups, group, Groups.firstSlot(found));
+        if (table.keys.sameValue(table.rowAt(place), keys, row)) {
+          return place;
+        }
+      }
+      if (!Groups.isFull(groups[group])) {
+        return -1;
+      }
+    }
+  }
+}

@@ -1,0 +1,122 @@
+package io.lockstep.kernels.hash;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lockstep.kernels.keys.Keys;
+import io.lockstep.kernels.keys.LongKeys;
+import io.lockstep.kernels.keys.SampleKeys;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.Executor;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class HashTableTest {
+  private static final Executor NEW_THREADS = work -> new Thread(work).start();
+
+  @Property(tries = 600, seed = "6")
+  void findsEachRunWhateverTheHash(@ForAll SampleKeys form, @ForAll long seed) {
+    Random random = new Random(seed);
+    int spread = random.nextInt(6);
+    List<Long> stored = SampleKeys.draw(random, spread, random.nextInt(400));
+    long constant = random.nextLong();
+    KeyHash hash =
+        random.nextBoolean()
+            ? KeyHash.STANDARD
+            : (keys, from, to, out) -> Arrays.fill(out, constant);
+    HashTable table =
+        new TableBuilder(form.of(stored), stored.size(), hash, Workers.CALLER).build();
+    assertFinds(table, stored, form, SampleKeys.draw(random, spread, 1 + random.nextInt(1500)));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void tableIsTheSameOnAnyNumberOfThreads(boolean unique) {
+    List<Long> drawn = SampleKeys.draw(new Random(1), 1, 150_000);
+    List<Long> stored = unique ? drawn.stream().distinct().toList() : drawn;
+    Keys keys = SampleKeys.LONGS.of(stored);
+    HashTable alone = HashTable.build(keys, stored.size(), Workers.CALLER);
+    assertThat(alone.tables.length).isGreaterThan(4);
+    assertThat(alone.runs == null).isEqualTo(unique);
+    assertFinds(alone, stored, SampleKeys.LONGS, SampleKeys.draw(new Random(2), 1, 150_000));
+    for (int threads : new int[] {2, 3, 16}) {
+      HashTable shared =
+          HashTable.build(keys, stored.size(), new Workers(NEW_THREADS, threads, () -> {}));
+      assertThat(Arrays.deepEquals(shared.tables, alone.tables)).isTrue();
+      assertThat(IntStream.range(0, stored.size()))
+          .allMatch(place -> shared.rowAt(place) == alone.rowAt(place));
+    }
+  }
+
+  @Test
+  void failureOnAHelperStopsTheBuild() {
+    Thread caller = Thread.currentThread();
+    Workers workers =
+        new Workers(
+            NEW_THREADS,
+            2,
+            () -> {
+              if (Thread.currentThread() != caller) {
+                throw new IllegalStateException("cancelled");
+              }
+            });
+    assertThatThrownBy(() -> HashTable.build(ascending(100_000), 100_000, workers))
+        .hasRootCauseMessage("cancelled");
+  }
+
+  @Test
+  @EnabledIfSystemProperty(
+      named = "hash.huge",
+      matches = "true",
+      disabledReason = "needs an 8 GB heap")
+  void tableOfOverTwoGigabytesIsRight() {
+    int rows = 280_000_000;
+    HashTable table = HashTable.build(ascending(rows), rows, new Workers(NEW_THREADS, 2, () -> {}));
+    assertThat(table.bytes()).isGreaterThan(Integer.MAX_VALUE);
+    List<Long> sought = LongStream.range(0, 300_000).map(i -> i * 997).boxed().toList();
+    int[] first = new int[sought.size()];
+    new Probe().find(table, SampleKeys.LONGS.of(sought), first.length, first);
+    assertThat(first)
+        .isEqualTo(sought.stream().mapToInt(key -> key < rows ? key.intValue() : -1).toArray());
+  }
+
+  private static Keys ascending(int rows) {
+    LongKeys keys = new LongKeys();
+    keys.wrap(LongStream.range(0, rows).toArray(), new byte[0], false);
+    return keys;
+  }
+
+  private static void assertFinds(
+      HashTable table, List<Long> stored, SampleKeys form, List<Long> sought) {
+    Map<Long, List<Integer>> runs = new HashMap<>();
+    for (int row = 0; row < stored.size(); row++) {
+      runs.computeIfAbsent(stored.get(row), key -> new ArrayList<>()).add(row);
+    }
+    runs.remove(null);
+    int[] first = new int[sought.size()];
+    new Probe().find(table, form.of(sought), first.length, first);
+    List<List<Integer>> found =
+        Arrays.stream(first)
+            .mapToObj(
+                place ->
+                    IntStream.range(place, place < 0 ? place : table.runEnd(place))
+                        .mapToObj(table::rowAt)
+                        .toList())
+            .toList();
+    assertThat(found)
+        .isEqualTo(sought.stream().map(key -> runs.getOrDefault(key, List.of())).toList());
+    assertThat(IntStream.range(0, stored.size()).map(table::rowAt).distinct().count())
+        .isEqualTo(stored.size());
+  }
+}

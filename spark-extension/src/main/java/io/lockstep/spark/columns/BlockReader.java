@@ -1,0 +1,54 @@
+package io.lockstep.spark.columns;
+
+import io.lockstep.kernels.keys.Buffers;
+
+/** Decodes what a {@link BlockWriter} wrote. */
+public final class BlockReader {
+  private byte[] data = new byte[0];
+  private int position;
+  private long[] scratch = new long[0];
+
+  /** Appends a block's rows to as many leading columns as it has. */
+  public void decode(byte[] bytes, int start, Batch into) {
+    data = bytes;
+    position = start;
+    long header = getLong();
+    for (int ordinal = 0; ordinal < (int) (header >>> Integer.SIZE); ordinal++) {
+      into.column(ordinal).decode((int) header, this);
+    }
+  }
+
+  int getByte() {
+    return data[position++];
+  }
+
+  void getBytes(byte[] out, int at, int count) {
+    System.arraycopy(data, position, out, at, count);
+    position += count;
+  }
+
+  void getInts(int[] out, int at, int count) {
+    scratch = Buffers.atLeast(scratch, count);
+    getLongs(scratch, 0, count);
+    for (int i = 0; i < count; i++) {
+      out[at + i] = (int) scratch[i];
+    }
+  }
+
+  void getLongs(long[] out, int at, int count) {
+    int width = getByte();
+    long least = getLong();
+    long mask = width == 0 ? 0 : -1L >>> (Long.SIZE - Byte.SIZE * width);
+    byte[] in = data;
+    int next = position;
+    for (int i = at; i < at + count; i++, next += width) {
+      out[i] = least + ((long) BlockWriter.WORDS.get(in, next) & mask);
+    }
+    position = next;
+  }
+
+  private long getLong() {
+    position += Long.BYTES;
+    return (long) BlockWriter.WORDS.get(data, position - Long.BYTES);
+  }
+}

@@ -1,0 +1,97 @@
+package io.lockstep.spark.join;
+
+import io.lockstep.kernels.hash.HashTable;
+import io.lockstep.kernels.hash.Workers;
+import io.lockstep.spark.columns.Batch;
+import io.lockstep.spark.columns.KeyedBatch;
+import io.lockstep.spark.columns.Workspace;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.stream.Collectors;
+import org.apache.spark.util.ThreadUtils;
+
+/** The lanes of a hash join that are held in memory, and their tables. */
+final class BuildSide implements AutoCloseable {
+  /** Keeps a lane's arrays well within what Java can index. */
+  private static final long LARGEST_LANE = 1 << 30;
+
+  /** Threads for tasks that own several cores. They end when they are idle. */
+  private static final Executor HELPERS = ThreadUtils.newDaemonCachedThreadPool("lockstep-build");
+
+  private final ChainTask task;
+  private final Workspace workspace;
+  private final Workspace.Reservation reservation;
+  private final long allowance;
+  private List<KeyedBatch> lanes = new ArrayList<>();
+  private long bytes;
+
+  /**
+   * Lanes that are partitioned already may take a batch's bytes unasked, so that the join moves on.
+   */
+  BuildSide(ChainTask task, boolean partitioned) {
+    this.task = task;
+    this.workspace = task.workspace();
+    this.reservation = workspace.newReservation();
+    this.allowance = partitioned ? workspace.limits().batchBytes() : 0;
+  }
+
+  /** What holding these rows takes, given the size of their columns. */
+  static long bytesFor(long rows, long columnBytes) {
+    return columnBytes + rows * HashTable.BYTES_PER_ROW;
+  }
+
+  /** Reads the lanes to their ends, or stops where memory is refused and returns false. */
+  boolean tryToLoad(List<Input> inputs) {
+    for (Input input : inputs) {
+      KeyedBatch lane = input.newBatch();
+      lanes.add(lane);
+      long before = bytes;
+      while (lane.read(input.source())) {
+        workspace.checkpoint();
+        bytes = before + bytesFor(lane.size(), lane.retainedBytes());
+        if (lane.retainedBytes() > LARGEST_LANE
+            || (!reservation.tryToGrow(bytes) && bytes > allowance)) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  /** What the lanes take, or would have taken when they were refused. */
+  long bytes() {
+    return bytes;
+  }
+
+  List<Wiring.Lane<HashTable>> tables() {
+    long start = System.nanoTime();
+    Workers workers = new Workers(HELPERS, workspace.task().cpus(), workspace::checkpoint);
+    JoinCounts counts = task.counts();
+    List<Wiring.Lane<HashTable>> tables = new ArrayList<>();
+    for (KeyedBatch lane : lanes) {
+      HashTable table = HashTable.build(lane.keys(), lane.size(), workers);
+      tables.add(new Wiring.Lane<>(table, lane.rows()));
+      counts.buildBytes += table.bytes() + lane.retainedBytes();
+      counts.longestRun = Math.max(counts.longestRun, table.longestRun());
+    }
+    counts.buildNanos += System.nanoTime() - start;
+    return tables;
+  }
+
+  /**
+   * Hands over the rows that were read, by lane. Their memory stays reserved until this is closed.
+   */
+  List<Batch> unload() {
+    List<Batch> rows =
+        lanes.stream().map(KeyedBatch::rows).collect(Collectors.toCollection(ArrayList::new));
+    lanes = List.of();
+    return rows;
+  }
+
+  @Override
+  public void close() {
+    lanes = List.of();
+    reservation.release();
+  }
+}

@@ -1,0 +1,110 @@
+package io.lockstep.spark.join;
+
+import io.lockstep.kernels.combine.KeyStream;
+import io.lockstep.kernels.hash.HashChain;
+import io.lockstep.kernels.keys.Keys;
+import io.lockstep.spark.columns.Batch;
+import io.lockstep.spark.columns.BatchSource;
+import io.lockstep.spark.columns.Column;
+import io.lockstep.spark.columns.Concatenated;
+import io.lockstep.spark.columns.KeyedBatch;
+import io.lockstep.spark.columns.Workspace;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a chain by streaming its first lane past a hash table of each other lane. If the tables are
+ * refused their memory, it hands all lanes to a {@link PartitionedJoin}.
+ */
+final class HashJoin implements JoinedRows {
+  private final Wiring wiring;
+  private final List<Input> lanes;
+  private final int depth;
+  private final BuildSide build;
+  private @Nullable JoinedRows rows;
+  private boolean closed;
+
+  /** The depth is how often these rows have been partitioned already. */
+  HashJoin(Wiring wiring, List<Input> lanes, int depth) {
+    this.wiring = wiring;
+    this.lanes = lanes;
+    this.depth = depth;
+    this.build = new BuildSide(wiring.task(), depth > 0);
+  }
+
+  @Override
+  public int next() {
+    if (rows == null && !closed) {
+      rows = build.tryToLoad(lanes.subList(1, lanes.size())) ? probe() : partition();
+    }
+    int count = rows == null ? 0 : rows.next();
+    if (count == 0) {
+      close();
+    }
+    return count;
+  }
+
+  private JoinedRows probe() {
+    Workspace workspace = wiring.workspace();
+    Streamed first = new Streamed(lanes.get(0).source(), lanes.get(0).newBatch());
+    return wiring.gather(
+        new HashChain(first, workspace.limits().batchRows(), workspace::checkpoint),
+        first.batch.rows(),
+        build.tables());
+  }
+
+  private JoinedRows partition() {
+    PartitionedJoin join = new PartitionedJoin(wiring, lanes, depth, build.bytes());
+    // The lanes that are in memory go first, to make room.
+    List<Batch> loaded = build.unload();
+    for (int lane = 1; lane < lanes.size(); lane++) {
+      BatchSource unread = lanes.get(lane).source();
+      join.add(
+          lane,
+          loaded.isEmpty()
+              ? unread
+              : new Concatenated(
+                  List.of(loaded.remove(0).asSource(wiring.workspace().limits()), unread)));
+      if (loaded.isEmpty()) {
+        build.close();
+      }
+    }
+    join.add(0, lanes.get(0).source());
+    return join;
+  }
+
+  @Override
+  public Column[] columns() {
+    return Objects.requireNonNull(rows).columns();
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    if (rows != null) {
+      rows.close();
+      rows = null;
+    }
+    build.close();
+    lanes.forEach(lane -> lane.source().close());
+  }
+
+  private record Streamed(BatchSource source, KeyedBatch batch) implements KeyStream {
+    @Override
+    public Keys keys() {
+      return batch.keys();
+    }
+
+    @Override
+    public int size() {
+      return batch.size();
+    }
+
+    @Override
+    public boolean advance(int dropped) {
+      batch.dropFirst(dropped);
+      return batch.read(source);
+    }
+  }
+}

@@ -1,0 +1,67 @@
+package io.lockstep.spark.plan;
+
+import io.lockstep.spark.exec.LockstepHashJoin;
+import io.lockstep.spark.exec.LockstepJoin;
+import io.lockstep.spark.shim.Scala;
+import io.lockstep.spark.shuffle.BlockExchange;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SortExec;
+import org.apache.spark.sql.execution.SparkPlan;
+
+/**
+ * Finishes Lockstep's joins once Spark has added its exchanges and sorts. No change here takes away
+ * a partitioning or an order, so the operators above stay valid, and a second run changes nothing.
+ *
+ * <ul>
+ *   <li>A hash join becomes a merge if a lane is sorted, or if that saves a sort of its result.
+ *   <li>Its lanes cross the shuffle as blocks.
+ * </ul>
+ */
+@SuppressWarnings("ReferenceEquality")
+public final class JoinRefinement extends Rule<SparkPlan> {
+  @Override
+  public SparkPlan apply(SparkPlan plan) {
+    SparkPlan refined = mapChildren(plan, this::apply);
+    if (refined instanceof LockstepJoin join) {
+      boolean merges =
+          join instanceof LockstepHashJoin
+              && IntStream.range(0, join.children().size()).anyMatch(join::isSorted);
+      return mapChildren(
+          merges ? join.asMerge() : join, lane -> BlockExchange.replace(lane, join.limits()));
+    }
+    if (refined instanceof SortExec sort && !sort.global()) {
+      return merged(sort.child())
+          .filter(child -> SortOrder.orderingSatisfies(child.outputOrdering(), sort.sortOrder()))
+          .orElse(sort);
+    }
+    return refined;
+  }
+
+  /** The plan with a merge for the join that it filters or projects, if it has one. */
+  private static Optional<SparkPlan> merged(SparkPlan plan) {
+    if (plan instanceof ProjectExec || plan instanceof FilterExec) {
+      return merged(plan.children().head()).map(child -> plan.mapChildren(old -> child));
+    }
+    return plan instanceof LockstepJoin join ? Optional.of(join.asMerge()) : Optional.empty();
+  }
+
+  /** Spark's own would keep each old child that equals its new one, as exchanges do. */
+  private static SparkPlan mapChildren(SparkPlan plan, UnaryOperator<SparkPlan> change) {
+    List<SparkPlan> before = Scala.list(plan.children());
+    List<SparkPlan> after = before.stream().map(change).toList();
+    if (IntStream.range(0, before.size())
+        .allMatch(child -> before.get(child) == after.get(child))) {
+      return plan;
+    }
+    SparkPlan copy = plan.withNewChildrenInternal(Scala.<SparkPlan>seq(after).toIndexedSeq());
+    copy.copyTagsFrom(plan);
+    return copy;
+  }
+}

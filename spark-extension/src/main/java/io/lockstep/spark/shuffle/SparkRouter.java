@@ -1,0 +1,100 @@
+package io.lockstep.spark.shuffle;
+
+import io.lockstep.spark.columns.Batch;
+import io.lockstep.spark.columns.BlockSplitter;
+import io.lockstep.spark.columns.BytesColumn;
+import io.lockstep.spark.columns.Column;
+import io.lockstep.spark.columns.LongColumn;
+import io.lockstep.spark.columns.Storage;
+import io.lockstep.spark.rows.RowProjection;
+import io.lockstep.spark.shim.NewerTypes;
+import io.lockstep.spark.shim.Scala;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.unsafe.hash.Murmur3_x86_32;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives each row the partition that Spark's own exchange would, so that shuffled lanes meet
+ * bucketed ones. Plain keys are hashed a column at a time, and any other by Spark's expression.
+ */
+final class SparkRouter implements BlockSplitter.Router {
+  private static final int SPARKS_SEED = 42;
+
+  private final Batch buffer;
+  private final List<Expression> key;
+  private final int partitions;
+  private final @Nullable RowProjection expression;
+
+  SparkRouter(List<DataType> types, List<Expression> key, int partitions, int mapPartition) {
+    this.buffer = new Batch(types);
+    this.key = key;
+    this.partitions = partitions;
+    this.expression =
+        key.stream().allMatch(SparkRouter::isPlain)
+            ? null
+            : new RowProjection(
+                List.of(new HashPartitioning(Scala.seq(key), partitions).partitionIdExpression()),
+                mapPartition);
+  }
+
+  private static boolean isPlain(Expression part) {
+    return part instanceof BoundReference
+        && !NewerTypes.isCollated(part.dataType())
+        && (Storage.of(part.dataType()).ordersAsLong()
+            || Storage.of(part.dataType()).ordersAsBytes());
+  }
+
+  @Override
+  public int partitions() {
+    return partitions;
+  }
+
+  @Override
+  public Batch refill() {
+    buffer.clear();
+    return buffer;
+  }
+
+  @Override
+  public void route(int[] out) {
+    int count = buffer.size();
+    if (expression != null) {
+      for (int row = 0; row < count; row++) {
+        out[row] = expression.apply(buffer, row).getInt(0);
+      }
+      return;
+    }
+    Arrays.fill(out, 0, count, SPARKS_SEED);
+    for (Expression part : key) {
+      hash(buffer.column(((BoundReference) part).ordinal()), out);
+    }
+    for (int row = 0; row < count; row++) {
+      int remainder = out[row] % partitions;
+      out[row] = remainder + (partitions & (remainder >> 31));
+    }
+  }
+
+  /** Each hash is the seed of the next column's. A NULL leaves it as it is. */
+  private static void hash(Column column, int[] hashes) {
+    Storage storage = Storage.of(column.dataType());
+    boolean wide = storage == Storage.LONG || storage == Storage.DECIMAL;
+    for (int row = 0; row < column.size(); row++) {
+      if (column.isNullAt(row)) {
+        continue;
+      }
+      if (column instanceof LongColumn longs) {
+        hashes[row] =
+            wide
+                ? Murmur3_x86_32.hashLong(longs.getLong(row), hashes[row])
+                : Murmur3_x86_32.hashInt(longs.getInt(row), hashes[row]);
+      } else {
+        hashes[row] = ((BytesColumn) column).murmur(row, hashes[row]);
+      }
+    }
+  }
+}

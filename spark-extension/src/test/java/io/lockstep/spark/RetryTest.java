@@ -1,0 +1,48 @@
+package io.lockstep.spark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lockstep.spark.shuffle.BlockExchange;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.types.DataTypes;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@Tag(SparkTest.RETRIES)
+class RetryTest extends SparkTest {
+  private static final AtomicInteger ROWS_UNTIL_FAILURE = new AtomicInteger();
+
+  @ParameterizedTest
+  @ValueSource(ints = {4, 300})
+  void retriedMapTaskNeitherLosesNorRepeatsRows(int partitions) {
+    set("spark.sql.shuffle.partitions", partitions);
+    set(BATCH_ROWS, 16);
+    spark
+        .udf()
+        .register(
+            "flaky",
+            (UDF1<Long, Long>)
+                value -> {
+                  if (ROWS_UNTIL_FAILURE.decrementAndGet() == 0) {
+                    throw new IllegalStateException(
+                        "The first attempt fails after it has written blocks");
+                  }
+                  return value;
+                },
+            DataTypes.LongType);
+    String sql =
+        "SELECT * FROM (SELECT k, flaky(v0) v FROM (SELECT id % 999 k, id v0 FROM range(0, 3000, 1, 1))) FULL JOIN range(2000) y(k) USING (k)";
+    ROWS_UNTIL_FAILURE.set(0);
+    List<String> expected = stockRows(() -> spark.sql(sql));
+    ROWS_UNTIL_FAILURE.set(2500);
+    Dataset<Row> retried = spark.sql(sql);
+    assertThat(rows(retried)).isEqualTo(expected);
+    assertThat(ROWS_UNTIL_FAILURE.get()).isLessThanOrEqualTo(-3000);
+    assertThat(Plan.of(retried).all(BlockExchange.class)).hasSize(2);
+  }
+}
