@@ -167,7 +167,7 @@
                     -Xmx4g ${spark.jvm.options}
                     "-Dtables.select=${tables.select}"
                     "-Dtables.scale=${tables.scale}"
-                    -classpath %classpath io.lockstep.benchmarks.target.TableTargets
+                    -classpath %classpath io.lockstep.benchmarks.race.TableTargets
                   </commandlineArgs>
                 </configuration>
               </execution>
@@ -203,7 +203,7 @@
                     -Xmx4g -Xss16m ${spark.jvm.options}
                     "-Djoins.select=${joins.select}"
                     "-Djoins.data=${joins.data}"
-                    -classpath %classpath io.lockstep.benchmarks.target.JoinTargets
+                    -classpath %classpath io.lockstep.benchmarks.race.JoinTargets
                   </commandlineArgs>
                 </configuration>
               </execution>

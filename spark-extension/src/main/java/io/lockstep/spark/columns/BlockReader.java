@@ -8,13 +8,28 @@ public final class BlockReader {
   private int position;
   private long[] scratch = new long[0];
 
+  /** Appends about a batch of rows, from as many blocks as that takes. Returns false at the end. */
+  public boolean read(BlockStream blocks, Batch into, Limits limits) {
+    long rows = 0;
+    long bytes = 0;
+    while (2 * rows < limits.batchRows() && 2 * bytes < limits.batchBytes()) {
+      Block block = blocks.nextBlock();
+      if (block == null) {
+        break;
+      }
+      decode(block, into);
+      rows += block.rows();
+      bytes += block.decodedBytes();
+    }
+    return rows > 0;
+  }
+
   /** Appends a block's rows to as many leading columns as it has. */
-  public void decode(byte[] bytes, int start, Batch into) {
-    data = bytes;
-    position = start;
-    long header = getLong();
-    for (int ordinal = 0; ordinal < (int) (header >>> Integer.SIZE); ordinal++) {
-      into.column(ordinal).decode((int) header, this);
+  void decode(Block block, Batch into) {
+    data = block.data;
+    position = block.start + Block.HEADER_BYTES;
+    for (int ordinal = 0; ordinal < block.columns(); ordinal++) {
+      into.column(ordinal).decode(block.rows(), this);
     }
   }
 
@@ -42,13 +57,13 @@ public final class BlockReader {
     byte[] in = data;
     int next = position;
     for (int i = at; i < at + count; i++, next += width) {
-      out[i] = least + ((long) BlockWriter.WORDS.get(in, next) & mask);
+      out[i] = least + ((long) Block.WORDS.get(in, next) & mask);
     }
     position = next;
   }
 
   private long getLong() {
     position += Long.BYTES;
-    return (long) BlockWriter.WORDS.get(data, position - Long.BYTES);
+    return (long) Block.WORDS.get(data, position - Long.BYTES);
   }
 }

@@ -1,23 +1,24 @@
 package io.lockstep.spark.columns;
 
+import org.jspecify.annotations.Nullable;
 import io.lockstep.kernels.keys.Buffers;
 import io.lockstep.kernels.keys.CountingSort;
 import java.util.Arrays;
 
 /**
- * Deals a source's rows out to partitions, as blocks. All partitions share one buffer, which is
- * sorted by partition whenever it is full, so its size does not follow their number.
+ * Deals a source's rows out to slices, as blocks. All slices share one buffer, which is
+ * sorted by slice whenever it is full, so its size does not follow their number.
  */
-public final class BlockSplitter {
-  /** Owns the buffer, and knows each row's partition. */
+public final class BlockSplitter implements BlockStream {
+  /** Owns the buffer, and knows each row's slice. */
   public interface Router {
-    int partitions();
+    int slices();
 
     /** Empties the buffer, and returns it. */
     Batch refill();
 
-    /** Writes the partition of each row in the buffer. */
-    void route(int[] partitions);
+    /** Writes the slice of each row in the buffer. */
+    void route(int[] slices);
   }
 
   private static final int MOST_BATCHES = 8;
@@ -27,55 +28,46 @@ public final class BlockSplitter {
   private final Router router;
   private final Workspace workspace;
   private final Workspace.Holding holding;
-  private final BlockWriter block = new BlockWriter();
+  private final BlockWriter writer = new BlockWriter();
   private final int[] starts;
-  private final Batch slice;
+  private final Batch rows;
 
   private Batch buffer;
   private int[] places = new int[0];
   private int[] order = new int[0];
   private int next;
-  private int partition;
+  private int slice;
 
   public BlockSplitter(BatchSource source, Router router, Workspace workspace) {
     this.source = source;
     this.router = router;
     this.workspace = workspace;
     this.holding = workspace.newHolding();
-    this.starts = new int[router.partitions() + 1];
+    this.starts = new int[router.slices() + 1];
     this.buffer = router.refill();
-    this.slice = new Batch(Arrays.stream(buffer.columns()).map(Column::dataType).toList());
+    this.rows = new Batch(Arrays.stream(buffer.columns()).map(Column::dataType).toList());
   }
 
-  /** Moves to the next block, which is within the limits of a batch, if there is one. */
-  public boolean next() {
+  /** Each is within the limits of a batch. */
+  @Override
+  public @Nullable Block nextBlock() {
     if (next == buffer.size() && !fill()) {
       holding.update(0);
-      return false;
+      return null;
     }
-    while (starts[partition + 1] <= next) {
-      partition++;
+    while (starts[slice + 1] <= next) {
+      slice++;
     }
-    int count = Math.min(starts[partition + 1] - next, workspace.limits().batchRows());
-    count = buffer.rowsThatFit(order, next, count, workspace.limits(), slice);
-    slice.clear();
-    buffer.copyTo(slice, order, next, count);
-    block.encode(slice, 0, count);
+    int count = buffer.rowsThatFit(order, next, starts[slice + 1] - next, workspace.limits(), rows);
+    rows.clear();
+    buffer.copyTo(rows, order, next, count);
     next += count;
-    return true;
+    return writer.encode(rows, 0, count, slice);
   }
 
-  public int partition() {
-    return partition;
-  }
-
-  public BlockWriter block() {
-    return block;
-  }
-
-  /** The block's rows. */
+  /** The last block's rows. */
   public Batch rows() {
-    return slice;
+    return rows;
   }
 
   private boolean fill() {
@@ -92,8 +84,8 @@ public final class BlockSplitter {
       bytes += buffer.bytes(from, buffer.size());
       holding.update(
           buffer.retainedBytes()
-              + slice.retainedBytes()
-              + block.retainedBytes()
+              + rows.retainedBytes()
+              + writer.retainedBytes()
               + (long) BYTES_PER_ROW * buffer.size());
     }
     sort(buffer.size());
@@ -113,6 +105,6 @@ public final class BlockSplitter {
       order[places[row]] = row;
     }
     next = 0;
-    partition = 0;
+    slice = 0;
   }
 }

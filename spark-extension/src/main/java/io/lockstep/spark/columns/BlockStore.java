@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
  * {@link #spill} from another thread, so memory is acquired and freed outside the lock.
  */
 public final class BlockStore implements AutoCloseable {
-  private static final class Block {
+  private static final class Stored {
     final int length;
     byte @Nullable [] bytes;
     SpillFile.@Nullable Extent extent;
 
-    Block(byte[] bytes) {
+    Stored(byte[] bytes) {
       this.length = bytes.length;
       this.bytes = bytes;
     }
@@ -29,11 +29,18 @@ public final class BlockStore implements AutoCloseable {
   private final BlockWriter writer = new BlockWriter();
   private final BlockReader reader = new BlockReader();
   private final Workspace workspace;
-  private final List<Block> blocks = new ArrayList<>();
+private final long mostBytes;
+  private final List<Stored> blocks = new ArrayList<>();
   private @Nullable SpillFile file;
   private long heldBytes;
 
   public BlockStore(Workspace workspace) {
+this(workspace, workspace.limits().spillBytes());
+}
+
+/** It spills once all of the workspace's stores hold that many bytes. */
+public BlockStore(Workspace workspace, long mostBytes) {
+this.mostBytes = mostBytes;
     this.workspace = workspace;
     workspace.register(this);
   }
@@ -44,14 +51,13 @@ public final class BlockStore implements AutoCloseable {
 
   /** Adds a range of rows as one block. */
   public void add(Batch batch, int from, int to) {
-    writer.encode(batch, from, to);
-    add(writer);
+    add(writer.encode(batch, from, to, 0));
   }
 
-  /** Adds a copy of the writer's block. */
-  public void add(BlockWriter encoded) {
-    Block block = new Block(Arrays.copyOf(encoded.data(), encoded.length()));
-    boolean granted = workspace.tryToStore(block.length);
+  /** Adds a copy of a block. */
+public void add(Block encoded) {
+    Stored block = new Stored(encoded.toBytes());
+    boolean granted = workspace.tryToStore(block.length, mostBytes);
     synchronized (this) {
       blocks.add(block);
       if (granted) {
@@ -63,21 +69,19 @@ public final class BlockStore implements AutoCloseable {
   }
 
   /** Appends a block's rows to as many leading columns as it has. */
-  public synchronized void read(int index, Batch into) {
-    Block block = blocks.get(index);
-    reader.decode(block.bytes != null ? block.bytes : readFromDisk(block), 0, into);
+  public void read(int index, Batch into) {
+    reader.decode(get(index), into);
+  }
+
+  private synchronized Block get(int index) {
+    Stored block = blocks.get(index);
+    return new Block(block.bytes != null ? block.bytes : readFromDisk(block), 0, block.length);
   }
 
   /** The rows of some blocks, in that order. Closing the source leaves the store open. */
-  public BatchSource source(IntStream indexes) {
+  public BatchSource source(IntStream indexes, Limits limits) {
     PrimitiveIterator.OfInt unread = indexes.iterator();
-    return into -> {
-      boolean more = unread.hasNext();
-      if (more) {
-        read(unread.nextInt(), into);
-      }
-      return more;
-    };
+    return into -> reader.read(() -> unread.hasNext() ? get(unread.nextInt()) : null, into, limits);
   }
 
   /** Moves all blocks to disk, and returns the memory that this frees. */
@@ -100,7 +104,7 @@ public final class BlockStore implements AutoCloseable {
     return freed;
   }
 
-  private void moveToDisk(Block block) {
+  private void moveToDisk(Stored block) {
     if (block.bytes == null) {
       return;
     }
@@ -117,7 +121,7 @@ public final class BlockStore implements AutoCloseable {
     block.bytes = null;
   }
 
-  private byte[] readFromDisk(Block block) {
+  private byte[] readFromDisk(Stored block) {
     try {
       return Objects.requireNonNull(file).read(Objects.requireNonNull(block.extent), block.length);
     } catch (IOException e) {

@@ -6,42 +6,31 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 
-/**
- * Encodes rows as a block, for a shuffle or a spill file. A block is its number of rows and of
- * columns, then each column. Numbers are stored as their distance from the least, in as many whole
- * bytes as the largest needs. Blocks never outlive a job, so the layout may change freely.
- */
-public final class BlockWriter {
-  static final VarHandle WORDS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-
-  private byte[] data = new byte[0];
+/** Encodes rows as a {@link Block}. Numbers are stored as their distance from the least, in as many whole bytes as the largest needs. */
+final class BlockWriter {
+private byte[] data = new byte[0];
   private int end;
   private long[] scratch = new long[0];
 
-  /** Replaces the block by a range of the batch's rows. */
-  public void encode(Batch batch, int from, int to) {
+  /** A range of the batch's rows, valid until the next is encoded. */
+Block encode(Batch batch, int from, int to, int slice) {
     end = 0;
     putLong((long) batch.columns().length << Integer.SIZE | (to - from));
+putLong(slice);
     for (Column column : batch.columns()) {
       column.encode(from, to, this);
     }
     // Whole words are read at any byte, and Spark's rows are whole words long.
     int padding = Long.BYTES + (-end & (Long.BYTES - 1));
     Arrays.fill(room(padding), end, end + padding, (byte) 0);
-    end += padding;
+    return new Block(data, 0, end + padding);
   }
 
-  /** The block is the first {@link #length} bytes, until the next is encoded. */
-  public byte[] data() {
-    return data;
-  }
 
-  public int length() {
-    return end;
-  }
 
-  public long retainedBytes() {
+
+
+  long retainedBytes() {
     return data.length + (long) scratch.length * Long.BYTES;
   }
 
@@ -88,13 +77,13 @@ public final class BlockWriter {
     byte[] out = room(Math.toIntExact((long) width * (to - from) + Long.BYTES));
     int at = end;
     for (int i = from; i < to; i++, at += width) {
-      WORDS.set(out, at, values[i] - least);
+      Block.WORDS.set(out, at, values[i] - least);
     }
     end = at;
   }
 
   private void putLong(long value) {
-    WORDS.set(room(Long.BYTES), end, value);
+    Block.WORDS.set(room(Long.BYTES), end, value);
     end += Long.BYTES;
   }
 

@@ -132,8 +132,7 @@ public final class Workspace implements AutoCloseable {
     stores.remove(store);
   }
 
-  boolean tryToStore(long bytes) {
-    if (storedBytes.get() + bytes > limits.spillBytes() || !tryToAcquire(bytes)) {
+  boolean tryToStore(long bytes, long mostBytes) { if (storedBytes.get() + bytes > mostBytes || !tryToAcquire(bytes)) {
       return false;
     }
     storedBytes.addAndGet(bytes);

@@ -82,8 +82,7 @@ final class JoinRdd extends ZippedPartitionsBaseRDD<ColumnarBatch> {
         Shape shape = shapes.get(child).shape();
         Iterator<?> items =
             rdds().apply(child).iterator(partition.partitions().apply(child), workspace.task());
-        BatchSource source = counted(shape.source(items, limits), metric(laneRows(child)));
-        inputs.add(new ChainTask.Child(source, shape.types(), shapes.get(child).sorted()));
+        inputs.add(new ChainTask.Child(shape.source(items, limits), shape.types(), shapes.get(child).sorted(), metric(laneRows(child))));
       }
       rows =
           new ChainTask(expressions, partition.index(), workspace, counts)
@@ -113,15 +112,5 @@ final class JoinRdd extends ZippedPartitionsBaseRDD<ColumnarBatch> {
     }
   }
 
-  private static BatchSource counted(BatchSource source, SQLMetric rows) {
-    return new ForwardingSource(source) {
-      @Override
-      public boolean read(Batch into) {
-        int before = into.size();
-        boolean more = source.read(into);
-        rows.add(into.size() - before);
-        return more;
-      }
-    };
-  }
+
 }

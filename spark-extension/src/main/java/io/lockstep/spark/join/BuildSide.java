@@ -1,5 +1,7 @@
 package io.lockstep.spark.join;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
 import io.lockstep.kernels.hash.HashTable;
 import io.lockstep.kernels.hash.Workers;
 import io.lockstep.spark.columns.Batch;
@@ -27,13 +29,13 @@ final class BuildSide implements AutoCloseable {
   private long bytes;
 
   /**
-   * Lanes that are partitioned already may take a batch's bytes unasked, so that the join moves on.
+   * Lanes that are sliced already may take a batch's bytes unasked, so that the join moves on.
    */
-  BuildSide(ChainTask task, boolean partitioned) {
+  BuildSide(ChainTask task, boolean sliced) {
     this.task = task;
     this.workspace = task.workspace();
     this.reservation = workspace.newReservation();
-    this.allowance = partitioned ? workspace.limits().batchBytes() : 0;
+    this.allowance = sliced ? workspace.limits().batchBytes() : 0;
   }
 
   /** What holding these rows takes, given the size of their columns. */
@@ -82,9 +84,8 @@ final class BuildSide implements AutoCloseable {
   /**
    * Hands over the rows that were read, by lane. Their memory stays reserved until this is closed.
    */
-  List<Batch> unload() {
-    List<Batch> rows =
-        lanes.stream().map(KeyedBatch::rows).collect(Collectors.toCollection(ArrayList::new));
+  Deque<Batch> unload() { Deque<Batch> rows =
+        lanes.stream().map(KeyedBatch::rows).collect(Collectors.toCollection(ArrayDeque::new));
     lanes = List.of();
     return rows;
   }

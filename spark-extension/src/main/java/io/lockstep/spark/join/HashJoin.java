@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a chain by streaming its first lane past a hash table of each other lane. If the tables are
- * refused their memory, it hands all lanes to a {@link PartitionedJoin}.
+ * refused their memory, it hands all lanes to a {@link SpilledJoin}.
  */
 final class HashJoin implements JoinedRows {
   private final Wiring wiring;
@@ -25,7 +25,7 @@ final class HashJoin implements JoinedRows {
   private @Nullable JoinedRows rows;
   private boolean closed;
 
-  /** The depth is how often these rows have been partitioned already. */
+  /** The depth is how often these rows have been sliced already. */
   HashJoin(Wiring wiring, List<Input> lanes, int depth) {
     this.wiring = wiring;
     this.lanes = lanes;
@@ -36,7 +36,7 @@ final class HashJoin implements JoinedRows {
   @Override
   public int next() {
     if (rows == null && !closed) {
-      rows = build.tryToLoad(lanes.subList(1, lanes.size())) ? probe() : partition();
+      rows = build.tryToLoad(lanes.subList(1, lanes.size())) ? probe() : new SpilledJoin(wiring, lanes, build, depth);
     }
     int count = rows == null ? 0 : rows.next();
     if (count == 0) {
@@ -54,25 +54,7 @@ final class HashJoin implements JoinedRows {
         build.tables());
   }
 
-  private JoinedRows partition() {
-    PartitionedJoin join = new PartitionedJoin(wiring, lanes, depth, build.bytes());
-    // The lanes that are in memory go first, to make room.
-    List<Batch> loaded = build.unload();
-    for (int lane = 1; lane < lanes.size(); lane++) {
-      BatchSource unread = lanes.get(lane).source();
-      join.add(
-          lane,
-          loaded.isEmpty()
-              ? unread
-              : new Concatenated(
-                  List.of(loaded.remove(0).asSource(wiring.workspace().limits()), unread)));
-      if (loaded.isEmpty()) {
-        build.close();
-      }
-    }
-    join.add(0, lanes.get(0).source());
-    return join;
-  }
+
 
   @Override
   public Column[] columns() {

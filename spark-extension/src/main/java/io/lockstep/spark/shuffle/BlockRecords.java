@@ -1,5 +1,6 @@
 package io.lockstep.spark.shuffle;
 
+import io.lockstep.spark.columns.Block;
 import io.lockstep.spark.columns.Batch;
 import io.lockstep.spark.columns.BatchSource;
 import io.lockstep.spark.columns.BlockSplitter;
@@ -49,7 +50,7 @@ final class BlockRecords extends AbstractIterator<Product2<Object, InternalRow>>
   private final Writer writer;
   private final Workspace workspace;
   private @Nullable BlockSplitter splitter;
-  private boolean ready;
+  private @Nullable Block ready;
 
   private BlockRecords(Writer writer, BatchSource source, int partition, Workspace workspace) {
     this.writer = writer;
@@ -64,25 +65,22 @@ final class BlockRecords extends AbstractIterator<Product2<Object, InternalRow>>
 
   @Override
   public boolean hasNext() {
-    ready = ready || (splitter != null && splitter.next());
-    if (!ready) {
-      close();
-    }
-    return ready;
+    ready = ready == null && splitter != null ? splitter.nextBlock() : ready;
+if (ready == null) { close(); } return ready != null;
   }
 
   /** A copy, since some shuffle writers keep their records as objects. */
   @Override
   public Product2<Object, InternalRow> next() {
-    if (!hasNext() || splitter == null) {
+    Block block = hasNext() ? ready : null;
+    if (block == null || splitter == null) {
       throw new NoSuchElementException();
     }
-    ready = false;
+    ready = null;
     count(splitter.rows());
     UnsafeRow record = new UnsafeRow(0);
-    int length = splitter.block().length();
-    record.pointTo(Arrays.copyOf(splitter.block().data(), length), length);
-    return new Tuple2<>(splitter.partition(), record);
+    record.pointTo(block.toBytes(), block.length());
+    return new Tuple2<>(block.slice() % writer.partitions, record);
   }
 
   private void count(Batch rows) {

@@ -1,5 +1,7 @@
 package io.lockstep.spark.shuffle;
 
+import io.lockstep.spark.columns.Block;
+import io.lockstep.spark.columns.BlockStream;
 import io.lockstep.spark.columns.Batch;
 import io.lockstep.spark.columns.BatchSource;
 import io.lockstep.spark.columns.BlockReader;
@@ -15,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 import scala.collection.AbstractIterator;
 import scala.collection.Iterator;
 
-/** A reducer's blocks: as a source for a Lockstep join, or as rows for any other operator. */
-final class BlockRows extends AbstractIterator<InternalRow> implements BatchSource {
+/** A reducer's blocks: as they are or as a source for a Lockstep join, or as rows for any other operator. */
+final class BlockRows extends AbstractIterator<InternalRow> implements BatchSource, BlockStream {
   private final Iterator<InternalRow> blocks;
   private final List<DataType> types;
   private final Limits limits;
@@ -29,22 +31,18 @@ final class BlockRows extends AbstractIterator<InternalRow> implements BatchSour
     this.limits = limits;
   }
 
-  /** Among many partitions blocks are small, so several make a batch. */
   @Override
   public boolean read(Batch into) {
-    int from = into.size();
-    long bytes = 0;
-    while (2L * (into.size() - from) < limits.batchRows()
-        && 2 * bytes < limits.batchBytes()
-        && blocks.hasNext()) {
-      UnsafeRow block = (UnsafeRow) blocks.next();
-      reader.decode(
-          (byte[]) block.getBaseObject(),
-          (int) (block.getBaseOffset() - Platform.BYTE_ARRAY_OFFSET),
-          into);
-      bytes += block.getSizeInBytes();
+    return reader.read(this, into, limits);
+  }
+
+  @Override
+  public @Nullable Block nextBlock() {
+    if (!blocks.hasNext()) {
+      return null;
     }
-    return into.size() > from;
+    UnsafeRow record = (UnsafeRow) blocks.next();
+    return new Block((byte[]) record.getBaseObject(), (int) (record.getBaseOffset() - Platform.BYTE_ARRAY_OFFSET), record.getSizeInBytes());
   }
 
   @Override

@@ -19,26 +19,30 @@ import org.apache.spark.unsafe.hash.Murmur3_x86_32;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives each row the partition that Spark's own exchange would, so that shuffled lanes meet
- * bucketed ones. Plain keys are hashed a column at a time, and any other by Spark's expression.
+ * Gives each row Spark's hash of its key, modulo a multiple of the number of partitions. So a slice
+ * lies in the partition that Spark's own exchange would pick, and a hash join can take a partition
+ * one small slice at a time. Plain keys are hashed a column at a time, and any other by Spark's
+ * expression.
  */
 final class SparkRouter implements BlockSplitter.Router {
   private static final int SPARKS_SEED = 42;
+private static final int MOST_SLICES = 1024;
+private static final int MOST_SLICES_IN_PARTITION = 32;
 
   private final Batch buffer;
   private final List<Expression> key;
-  private final int partitions;
+  private final int slices;
   private final @Nullable RowProjection expression;
 
   SparkRouter(List<DataType> types, List<Expression> key, int partitions, int mapPartition) {
     this.buffer = new Batch(types);
     this.key = key;
-    this.partitions = partitions;
+    this.slices = partitions * Math.max(1, Math.min(MOST_SLICES / partitions, MOST_SLICES_IN_PARTITION));
     this.expression =
         key.stream().allMatch(SparkRouter::isPlain)
             ? null
             : new RowProjection(
-                List.of(new HashPartitioning(Scala.seq(key), partitions).partitionIdExpression()),
+                List.of(new HashPartitioning(Scala.seq(key), slices).partitionIdExpression()),
                 mapPartition);
   }
 
@@ -50,8 +54,8 @@ final class SparkRouter implements BlockSplitter.Router {
   }
 
   @Override
-  public int partitions() {
-    return partitions;
+  public int slices() {
+    return slices;
   }
 
   @Override
@@ -74,8 +78,8 @@ final class SparkRouter implements BlockSplitter.Router {
       hash(buffer.column(((BoundReference) part).ordinal()), out);
     }
     for (int row = 0; row < count; row++) {
-      int remainder = out[row] % partitions;
-      out[row] = remainder + (partitions & (remainder >> 31));
+      int remainder = out[row] % slices;
+      out[row] = remainder + (slices & (remainder >> 31));
     }
   }
 

@@ -41,7 +41,7 @@ final class StoredRuns implements AutoCloseable {
       }
     }
     int end = store.size();
-    runs.add(() -> store.source(IntStream.range(first, end)));
+    runs.add(() -> store.source(IntStream.range(first, end), blockLimits));
   }
 
   List<Supplier<BatchSource>> runs() {

@@ -1,4 +1,4 @@
-package io.lockstep.benchmarks.target;
+package io.lockstep.benchmarks.race;
 
 import java.util.List;
 import java.util.Locale;

@@ -1,4 +1,4 @@
-package io.lockstep.benchmarks.target;
+package io.lockstep.benchmarks.race;
 
 import static org.apache.spark.sql.functions.col;
 

@@ -1,4 +1,4 @@
-package io.lockstep.benchmarks.target;
+package io.lockstep.benchmarks.race;
 
 import io.lockstep.spark.table.format.DataFile;
 import io.lockstep.spark.table.format.Manifest;

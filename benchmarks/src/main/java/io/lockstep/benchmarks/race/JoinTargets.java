@@ -1,0 +1,135 @@
+package io.lockstep.benchmarks.race;
+
+import io.lockstep.benchmarks.workload.Workloads;
+import java.util.stream.IntStream;
+import io.lockstep.benchmarks.workload.Workload;
+import java.util.ArrayList;
+import java.util.List;
+import io.lockstep.examples.support.Options;
+import io.lockstep.examples.support.LocalSpark;
+import org.apache.spark.sql.SparkSession;
+import io.lockstep.examples.support.Plans;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SparkPlanInfo;
+import java.io.IOException;
+import org.apache.spark.sql.Row;
+import java.nio.file.Path;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.SparkPlan;
+import io.lockstep.benchmarks.workload.Lane;
+
+/**
+ * Prints, for the cases in which Lockstep has least to gain, its time beside stock Spark's. {@code
+ * joins.select} picks from planning, tiny, partitions and spill.
+ */
+public final class JoinTargets {
+  private static final String ENABLED = "spark.lockstep.enabled";
+  private static final String PARTITIONS = "spark.sql.shuffle.partitions";
+  private static final String STOCK = "stock Spark";
+  private static final int PLANNED_TABLES = 200;
+
+  private final SparkSession spark;
+  private final Path data;
+
+  private JoinTargets(SparkSession spark, Path data) {
+    this.spark = spark;
+    this.data = data;
+    spark.conf().set("spark.sql.autoBroadcastJoinThreshold", -1);
+  }
+
+  public static void main(String[] args) throws IOException {
+    List<Target> targets = new ArrayList<>();
+    try (SparkSession spark = LocalSpark.start(LocalSpark.WITH_LOCKSTEP)) {
+      for (String part :
+          Options.select(
+              "joins.select", List.of("tiny", "partitions", "spill", "planning"), List::of)) {
+        targets.addAll(
+            new JoinTargets(spark.newSession(), Options.directory("joins.data")).measure(part));
+      }
+    }
+    Target.report(targets);
+  }
+
+  private List<Target> measure(String part) throws IOException {
+    List<Target> targets = new ArrayList<>();
+    switch (part) {
+      case "tiny" -> {
+        targets.add(race("unsorted4 at 10,000 rows a table", provide("unsorted4", 0.001), 15));
+        targets.add(race("inner4 at 10,000 rows a table", provide("inner4", 0.001), 15));
+      }
+      case "partitions" -> {
+        String sql = provide("unsorted4", 0.1);
+        for (int partitions : new int[] {200, 2000}) {
+          spark.conf().set(PARTITIONS, partitions);
+          targets.add(race("unsorted4 at 1M rows a table, " + partitions + " partitions", sql, 3));
+        }
+      }
+      case "spill" -> {
+        spark.conf().set("spark.lockstep.spill.threshold", 0);
+        targets.add(
+            race(
+                "The same in 8 partitions, all of it spilled by Lockstep alone",
+                provide("unsorted4", 0.1),
+                3));
+      }
+      default -> {
+        targets.add(planning("bucketed", "inner4"));
+        targets.add(planning("plain", "unsorted4"));
+      }
+    }
+    return targets;
+  }
+
+  private String provide(String name, double scale) throws IOException {
+    Workload workload = Workloads.named(name, scale);
+    for (Lane lane : workload.lanes()) {
+      lane.table(data).provide(spark, () -> spark.sql(lane.queries().get(0)));
+    }
+    return workload.sql();
+  }
+
+  private Target race(String name, String sql, int runs) {
+    return Race.of(runs / 2 + 1, runs, () -> run(sql, true), () -> run(sql, false))
+        .target(name, STOCK, 1);
+  }
+
+  private Row run(String sql, boolean enabled) {
+    spark.conf().set(ENABLED, enabled);
+    Dataset<Row> query = spark.sql(sql);
+    Row answer = query.collectAsList().get(0);
+    checkJoins(Plans.joins(query), enabled);
+    return answer;
+  }
+
+  /** Analysis and optimisation are Spark's either way and take far longer, so they are left out. */
+  private Target planning(String kind, String workload) throws IOException {
+    provide(workload, 0.001);
+    String table = Workloads.named(workload, 0.001).lanes().get(0).name();
+    String sql =
+        IntStream.range(1, PLANNED_TABLES)
+            .mapToObj(i -> " LEFT JOIN (SELECT k, v0 v%d FROM %s) USING (k)".formatted(i, table))
+            .collect(Collectors.joining("", "SELECT * FROM " + table, ""));
+    LogicalPlan optimized = spark.sql(sql).queryExecution().optimizedPlan();
+    return Race.of(3, 5, () -> plan(optimized, true), () -> plan(optimized, false))
+        .target("Plan a chain of 200 " + kind + " tables", STOCK, 1);
+  }
+
+  private int plan(LogicalPlan optimized, boolean enabled) {
+    spark.conf().set(ENABLED, enabled);
+    SparkPlan plan =
+        spark.withActive(
+            () ->
+                QueryExecution.prepareExecutedPlan(
+                    (org.apache.spark.sql.classic.SparkSession) spark, optimized));
+    checkJoins(Plans.joins(SparkPlanInfo.fromSparkPlan(plan)), enabled);
+    return plan.output().size();
+  }
+
+  private static void checkJoins(List<String> joins, boolean enabled) {
+    if (Plans.countLockstep(joins) != (enabled ? 1 : 0)) {
+      throw new IllegalStateException("The plan has the wrong joins: " + joins);
+    }
+  }
+}
