@@ -1,5 +1,6 @@
 package io.lockstep.kernels.hash;
 
+import io.lockstep.kernels.keys.Buffers;
 import io.lockstep.kernels.keys.CountingSort;
 import io.lockstep.kernels.keys.Keys;
 import java.util.function.IntConsumer;
@@ -39,7 +40,7 @@ final class PartitionedRows {
   }
 
   static int partitionsFor(int rows) {
-    return Math.min(rows / PARTITION_ROWS + 1, MOST_PARTITIONS);
+    return rows <= 4 * PARTITION_ROWS ? 1 : Math.min(rows / PARTITION_ROWS, MOST_PARTITIONS);
   }
 
   /** The high half of a hash picks its partition. */
@@ -56,13 +57,33 @@ final class PartitionedRows {
   }
 
   private final class Sorter implements IntConsumer {
-    private final long[] hashes = new long[Math.min(count, BATCH_ROWS)];
-    private final int[] places = new int[hashes.length];
+    private long[] hashes = new long[0];
+private int[] places = new int[0];
 
     @Override
     public void accept(int batch) {
       int from = batch * BATCH_ROWS;
       int rows = Math.min(count - from, BATCH_ROWS);
+      if (partitions == 1 && !keys.mayHaveNulls()) {
+        takeAll(batch, from, rows);
+      } else {
+        sort(batch, from, rows);
+      }
+    }
+
+    private void takeAll(int batch, int from, int rows) {
+      long[] all = new long[rows];
+      hash.hash(keys, from, from + rows, all);
+      for (int i = 0; i < rows; i++) {
+        all[i] = all[i] << 32 | (from + i);
+      }
+      starts[batch] = new int[] {0, rows, rows};
+      entries[batch] = all;
+    }
+
+    private void sort(int batch, int from, int rows) {
+      hashes = Buffers.atLeast(hashes, rows);
+      places = Buffers.atLeast(places, rows);
       hash.hash(keys, from, from + rows, hashes);
       for (int i = 0; i < rows; i++) {
         places[i] = partitionOf(hashes[i], partitions);

@@ -47,7 +47,7 @@ class HashTableTest {
     List<Long> stored = unique ? drawn.stream().distinct().toList() : drawn;
     Keys keys = SampleKeys.LONGS.of(stored);
     HashTable alone = HashTable.build(keys, stored.size(), Workers.CALLER);
-    assertThat(alone.tables.length).isGreaterThan(4);
+    assertThat(alone.tables.length).isGreaterThan(3);
     assertThat(alone.runs == null).isEqualTo(unique);
     assertFinds(alone, stored, SampleKeys.LONGS, SampleKeys.draw(new Random(2), 1, 150_000));
     for (int threads : new int[] {2, 3, 16}) {

@@ -59,6 +59,13 @@ public final class Batch {
     return retainedBytes(columns);
   }
 
+  /** Makes room for that many more rows. */
+  public void reserve(int rows) {
+    for (Column column : columns) {
+      column.reserve(rows);
+    }
+  }
+
   public void clear() {
     for (Column column : columns) {
       column.clear();

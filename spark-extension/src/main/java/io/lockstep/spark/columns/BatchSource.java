@@ -16,6 +16,11 @@ public interface BatchSource extends AutoCloseable {
    */
   default void skipBelow(Keys keys, int row) {}
 
+  /** How many rows to make room for before the first read: 0 if that is not known. */
+  default long knownRows() {
+    return 0;
+  }
+
   /** Frees files and memory. It may be called more than once. */
   @Override
   default void close() {}

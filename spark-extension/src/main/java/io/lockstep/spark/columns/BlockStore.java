@@ -16,11 +16,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BlockStore implements AutoCloseable {
   private static final class Stored {
-    final int length;
+    final int rows;
+final int length;
     byte @Nullable [] bytes;
     SpillFile.@Nullable Extent extent;
 
-    Stored(byte[] bytes) {
+    Stored(int rows, byte[] bytes) {
+this.rows = rows;
       this.length = bytes.length;
       this.bytes = bytes;
     }
@@ -56,7 +58,7 @@ this.mostBytes = mostBytes;
 
   /** Adds a copy of a block. */
 public void add(Block encoded) {
-    Stored block = new Stored(encoded.toBytes());
+    Stored block = new Stored(encoded.rows(), encoded.toBytes());
     boolean granted = workspace.tryToStore(block.length, mostBytes);
     synchronized (this) {
       blocks.add(block);
@@ -79,9 +81,24 @@ public void add(Block encoded) {
   }
 
   /** The rows of some blocks, in that order. Closing the source leaves the store open. */
-  public BatchSource source(IntStream indexes, Limits limits) {
-    PrimitiveIterator.OfInt unread = indexes.iterator();
-    return into -> reader.read(() -> unread.hasNext() ? get(unread.nextInt()) : null, into, limits);
+  public BatchSource source(int[] indexes, Limits limits) {
+    return new BatchSource() {
+      private int next;
+
+      @Override
+      public boolean read(Batch into) {
+        return reader.read(() -> next < indexes.length ? get(indexes[next++]) : null, into, limits);
+      }
+
+      @Override
+      public long knownRows() {
+        return rowsIn(indexes);
+      }
+    };
+  }
+
+  private synchronized long rowsIn(int[] indexes) {
+    return Arrays.stream(indexes).mapToLong(index -> blocks.get(index).rows).sum();
   }
 
   /** Moves all blocks to disk, and returns the memory that this frees. */

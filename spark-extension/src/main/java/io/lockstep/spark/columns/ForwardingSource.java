@@ -16,7 +16,12 @@ public abstract class ForwardingSource implements BatchSource {
   }
 
   @Override
-  public final void close() {
+public long knownRows() {
+return source.knownRows();
+}
+
+@Override
+public final void close() {
     source.close();
   }
 }

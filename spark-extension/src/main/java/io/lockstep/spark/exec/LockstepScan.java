@@ -238,7 +238,7 @@ public final class LockstepScan extends PlanNode {
               sparkContext(),
               layout.isBucketed()
                   ? BucketPartitions.of(scan(), layout.tasks())
-                  : FileScans.splits(scan()),
+                  : BucketPartitions.splits(scan()),
               reader(),
               layout.limits(),
               metricsByName());

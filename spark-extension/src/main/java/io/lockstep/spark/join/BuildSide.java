@@ -49,6 +49,8 @@ final class BuildSide implements AutoCloseable {
       KeyedBatch lane = input.newBatch();
       lanes.add(lane);
       long before = bytes;
+long room = workspace.limits().batchBytes() / Long.BYTES / input.types().size();
+lane.rows().reserve((int) Math.min(input.source().knownRows(), room));
       while (lane.read(input.source())) {
         workspace.checkpoint();
         bytes = before + bytesFor(lane.size(), lane.retainedBytes());

@@ -92,7 +92,7 @@ abstract class TurnJoin implements JoinedRows {
     List<BatchSource> rows = new ArrayList<>();
     for (IntStream.Builder[] ofLane : blocks) {
       IntStream indexes = Arrays.stream(ofLane, from, next).flatMapToInt(IntStream.Builder::build);
-      rows.add(store.source(indexes.sorted(), wiring.workspace().limits()));
+      rows.add(store.source(indexes.sorted().toArray(), wiring.workspace().limits()));
     }
     return openTurn(rows, bytes);
   }

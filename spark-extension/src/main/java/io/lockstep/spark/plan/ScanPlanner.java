@@ -52,7 +52,7 @@ final class ScanPlanner {
 
   /**
    * Has a block exchange read its files straight into columns. A table that is no larger than
-   * Spark's cost of opening one file would not repay the start of a second reader.
+   * Spark's cost of opening one file has nothing to gain.
    */
   static SparkPlan underShuffle(SparkPlan plan) {
     if (plan instanceof BlockExchange exchange

@@ -1,5 +1,6 @@
 package io.lockstep.spark.scan;
 
+import io.lockstep.spark.shim.FileScans;
 import io.lockstep.spark.shim.Errors;
 import io.lockstep.spark.shim.Scala;
 import java.util.ArrayList;
@@ -25,8 +26,7 @@ public final class BucketPartitions {
         Stream.<List<PartitionedFile>>generate(ArrayList::new).limit(groups).toList();
     for (PartitionedFile file : scan.dynamicallySelectedPartitions().toPartitionArray()) {
       int bucket = bucketOf(file);
-      if (bucket < buckets
-          && (scan.optionalBucketSet().isEmpty() || scan.optionalBucketSet().get().get(bucket))) {
+      if (bucket < buckets && isSelected(scan, bucket)) {
         files.get(bucket % groups).add(file);
       }
     }
@@ -35,6 +35,16 @@ public final class BucketPartitions {
             task ->
                 new FilePartition(task, files.get(task % groups).toArray(PartitionedFile[]::new)))
         .toArray(FilePartition[]::new);
+  }
+
+  /** For a scan that ignores buckets, except to prune them. */
+  public static FilePartition[] splits(FileSourceScanExec scan) {
+    boolean prunes = scan.optionalBucketSet().isDefined() && scan.conf().bucketingEnabled();
+    return FileScans.splits(scan, path -> !prunes || BucketingUtils.getBucketId(path.getName()).forall(bucket -> isSelected(scan, (Integer) bucket)));
+  }
+
+  private static boolean isSelected(FileSourceScanExec scan, int bucket) {
+    return scan.optionalBucketSet().isEmpty() || scan.optionalBucketSet().get().get(bucket);
   }
 
   private static int bucketOf(PartitionedFile file) {

@@ -1,5 +1,15 @@
 package io.lockstep.spark.shim;
 
+import java.util.List;
+import java.util.ArrayList;
+import java.util.Comparator;
+import org.apache.spark.sql.execution.datasources.PartitionedFile;
+import org.apache.spark.sql.execution.datasources.FileStatusWithMetadata;
+import org.apache.spark.sql.execution.PartitionedFileUtil;
+import org.apache.spark.sql.execution.ListingPartition;
+import org.apache.spark.sql.execution.ScanFileListing;
+import org.apache.hadoop.fs.Path;
+import java.util.function.Predicate;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.datasources.FilePartition;
@@ -30,9 +40,19 @@ public final class FileScans {
     return scan.redact(text);
   }
 
-  /** The tasks into which Spark would split the scan's files. */
-  public static FilePartition[] splits(FileSourceScanExec scan) {
-    return Scala.<FilePartition>list(((FileScanRDD) scan.inputRDD()).filePartitions())
-        .toArray(FilePartition[]::new);
+  /** Splits the wanted files and packs them into tasks, as Spark's scan would. */
+  public static FilePartition[] splits(FileSourceScanExec scan, Predicate<Path> wanted) {
+    ScanFileListing listing = scan.dynamicallySelectedPartitions();
+    long splitBytes = FilePartition.maxSplitBytes(scan.relation().sparkSession(), listing);
+    List<PartitionedFile> splits = new ArrayList<>();
+    for (ListingPartition partition : Scala.<ListingPartition>list(listing.filePartitionIterator().toList())) {
+      for (FileStatusWithMetadata file : Scala.<FileStatusWithMetadata>list(partition.files().toList())) {
+        if (wanted.test(file.getPath())) {
+          splits.addAll(Scala.list(PartitionedFileUtil.splitFiles(file, file.getPath(), true, splitBytes, partition.values())));
+        }
+      }
+    }
+    splits.sort(Comparator.comparingLong(PartitionedFile::length).reversed());
+    return Scala.<FilePartition>list(FilePartition.getFilePartitions(scan.relation().sparkSession(), Scala.seq(splits), splitBytes)).toArray(FilePartition[]::new);
   }
 }

@@ -41,7 +41,7 @@ final class StoredRuns implements AutoCloseable {
       }
     }
     int end = store.size();
-    runs.add(() -> store.source(IntStream.range(first, end), blockLimits));
+    runs.add(() -> store.source(IntStream.range(first, end).toArray(), blockLimits));
   }
 
   List<Supplier<BatchSource>> runs() {
