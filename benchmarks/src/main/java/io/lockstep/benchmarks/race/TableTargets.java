@@ -132,7 +132,8 @@ public final class TableTargets {
       spark.sql("SELECT * FROM lockstep_compact(:path)", Map.of("path", path));
       compacted.read().format(Table.FORMAT).load(path).createOrReplaceTempView(lane.name());
     }
-    return Race.of(4, 5, () -> join(appended, workload), () -> join(compacted, workload))
+    // Opening a file runs a lot of Hadoop and Parquet code, which takes many runs to compile.
+return Race.of(30, 15, () -> join(appended, workload), () -> join(compacted, workload))
         .target("Join 4 tables of 30 appends", "the same, compacted", 2);
   }
 

@@ -5,18 +5,19 @@ import io.lockstep.kernels.keys.LongKeys;
 import java.util.Arrays;
 
 /**
- * Looks up a batch of keys in passes. No load in a pass waits for another row's, so their cache
- * misses overlap. It keeps only scratch space, and serves any table.
+ * Looks up a batch of keys in passes. No load in a pass waits for another row's, and a pass that misses the cache does little else, so that many misses overlap. It keeps only scratch space, and serves any table.
  */
 public final class Probe {
-  private static final int PASS_ROWS = 1024;
+  private static final int PASS_ROWS = 256;
 
   /** No tag in the key's group is its own, but the group is full and may have overflowed. */
   private static final int UNSURE = -2;
 
   private final long[] hashes = new long[PASS_ROWS];
   private final long[] tags = new long[PASS_ROWS];
-  private final int[] candidates = new int[PASS_ROWS];
+  private final long[] fetched = new long[PASS_ROWS];
+private final int[] partitions = new int[PASS_ROWS];
+private final int[] candidates = new int[PASS_ROWS];
   private final int[] doubts = new int[PASS_ROWS + 1];
 
   /** Sets, for each of the first keys, the place where its run starts in the table, or -1. */
@@ -28,7 +29,8 @@ public final class Probe {
     for (int from = 0; from < count; from += PASS_ROWS) {
       int rows = Math.min(count - from, PASS_ROWS);
       table.hash.hash(keys, from, from + rows, hashes);
-      readTags(table, rows);
+      locate(table, rows);
+readTags(table.tables, rows);
       pickCandidates(table, rows);
       System.arraycopy(candidates, 0, first, from, rows);
       if (table.runs != null) {
@@ -48,14 +50,20 @@ public final class Probe {
     }
   }
 
-  private void readTags(HashTable table, int rows) {
-    long[][] tables = table.tables;
+  private void locate(HashTable table, int rows) {
     int[] groups = table.groups;
     for (int i = 0; i < rows; i++) {
-      int partition = PartitionedRows.partitionOf(hashes[i], tables.length);
-      int group = Groups.home((int) hashes[i], groups[partition]);
-      tags[i] = tables[partition][group];
-      candidates[i] = group;
+      partitions[i] = PartitionedRows.partitionOf(hashes[i], groups.length);
+      candidates[i] = Groups.home((int) hashes[i], groups[partitions[i]]);
+    }
+  }
+
+  /** Also touches the group's last word, which may lie in the next cache line. */
+  private void readTags(long[][] tables, int rows) {
+    for (int i = 0; i < rows; i++) {
+      long[] table = tables[partitions[i]];
+      tags[i] = table[candidates[i]];
+      fetched[i] = table[candidates[i] + Groups.WORDS - 1];
     }
   }
 
@@ -64,7 +72,7 @@ public final class Probe {
     long[][] tables = table.tables;
     for (int i = 0; i < rows; i++) {
       long found = Groups.matching(tags[i], (int) hashes[i]);
-      long[] groups = tables[PartitionedRows.partitionOf(hashes[i], tables.length)];
+      long[] groups = tables[partitions[i]];
       int place = Groups.number(groups, candidates[i], Groups.firstSlot(found));
       int none = (int) (((found >>> 1) - 1) >> 63);
       candidates[i] = (place | none) + (none & (int) (tags[i] >> 63));
@@ -81,9 +89,9 @@ public final class Probe {
   /** Makes each candidate whose key differs {@link #UNSURE}. */
   private void checkLongs(long[] stored, long[] sought, int from, int rows) {
     for (int i = 0; i < rows; i++) {
-      int row = candidates[i];
-      int some = ~row >> 31;
-      long difference = stored[row & some] ^ sought[from + i];
+fetched[i] = stored[Math.max(candidates[i], 0)];
+}
+for (int i = 0; i < rows; i++) { int row = candidates[i]; int some = ~row >> 31; long difference = fetched[i] ^ sought[from + i];
       int wrong = (int) ((difference | -difference) >> 63) & some;
       candidates[i] = (row & ~wrong) | (UNSURE & wrong);
     }

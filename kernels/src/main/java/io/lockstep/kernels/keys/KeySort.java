@@ -3,7 +3,7 @@ package io.lockstep.kernels.keys;
 import java.util.Arrays;
 
 /**
- * A stable sort of row numbers by key. Prefixes are distributed on their highest differing bits,
+ * A stable sort of row numbers by key. Where {@link BitRanks} cannot do it, prefixes are distributed on their highest differing bits,
  * about one row to a bin, so that evenly spread keys take one pass. Rows with equal prefixes are
  * merge-sorted on the whole key.
  */
@@ -14,7 +14,8 @@ public final class KeySort {
   private static final int INSERTION_ROWS = 24;
   private static final int MOST_BITS = 14;
 
-  private long[] prefixes = new long[0];
+  private final BitRanks ranks = new BitRanks();
+private long[] prefixes = new long[0];
   private long[] sparePrefixes = new long[0];
   private int[] rows = new int[0];
   private int[] spareRows = new int[0];
@@ -23,11 +24,14 @@ public final class KeySort {
   /** The rows {@code [0, count)} in key order. The array is reused by the next call. */
   public int[] sort(Keys keys, int count) {
 
-    prefixes = Buffers.atLeast(prefixes, count);
-    sparePrefixes = Buffers.atLeast(sparePrefixes, count);
     rows = Buffers.atLeast(rows, count);
-    spareRows = Buffers.atLeast(spareRows, count);
-    long[] unsorted = keys.prefixes(0, count, sharedBytes(keys, count), prefixes);
+if (keys instanceof LongKeys longs && count > INSERTION_ROWS && !keys.anyNull(0, count) && ranks.tryToSort(longs.values, count, rows)) {
+return rows;
+}
+prefixes = Buffers.atLeast(prefixes, count);
+sparePrefixes = Buffers.atLeast(sparePrefixes, count);
+spareRows = Buffers.atLeast(spareRows, count);
+long[] unsorted = keys.prefixes(0, count, sharedBytes(keys, count), prefixes);
     System.arraycopy(unsorted, 0, prefixes, 0, count);
     for (int row = 0; row < count; row++) {
       rows[row] = row;

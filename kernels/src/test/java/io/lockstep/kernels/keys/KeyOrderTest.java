@@ -1,5 +1,7 @@
 package io.lockstep.kernels.keys;
 
+import java.util.HashSet;
+import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Arrays;
@@ -18,7 +20,13 @@ class KeyOrderTest {
       @ForAll SampleKeys form, @ForAll long seed, @ForAll @IntRange(max = 30_000) int count) {
     Random random = new Random(seed);
     List<Long> values = SampleKeys.draw(random, random.nextInt(6), count);
-    int[] expected =
+    if (random.nextBoolean()) {
+// Few enough repeats to be sorted by bit ranks.
+Set<Long> seen = new HashSet<>();
+values.removeIf(value -> value == null || (!seen.add(value) && random.nextInt(30) > 0));
+count = values.size();
+}
+int[] expected =
         IntStream.range(0, count)
             .boxed()
             .sorted(Comparator.comparing(values::get, SampleKeys.ORDER))

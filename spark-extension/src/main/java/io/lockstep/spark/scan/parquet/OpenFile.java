@@ -18,7 +18,10 @@ import org.apache.spark.executor.InputMetrics;
 final class OpenFile implements InputFile, AutoCloseable {
   private static final int TAIL_BYTES = 128 << 10;
 
-  private final Path path;
+  /** Small, since reads are large and a larger buffer would only copy them once more. */
+private static final int STREAM_BUFFER_BYTES = 4 << 10;
+
+private final Path path;
   private final long length;
   private final InputMetrics metrics;
   private final FSDataInputStream stream;
@@ -29,7 +32,7 @@ final class OpenFile implements InputFile, AutoCloseable {
     this.path = path;
     this.length = length;
     this.metrics = metrics;
-    this.stream = path.getFileSystem(conf).open(path);
+    this.stream = path.getFileSystem(conf).open(path, STREAM_BUFFER_BYTES);
   }
 
   /** Adds a user, who must close it too. */

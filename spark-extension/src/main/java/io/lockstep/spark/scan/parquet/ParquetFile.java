@@ -1,5 +1,6 @@
 package io.lockstep.spark.scan.parquet;
 
+import org.apache.hadoop.fs.Path;
 import io.lockstep.spark.columns.Batch;
 import io.lockstep.spark.columns.Workspace;
 import java.io.IOException;
@@ -33,13 +34,12 @@ public final class ParquetFile implements AutoCloseable {
     this.conf = conf;
     this.settings = settings;
     this.workspace = workspace;
-    this.options =
-        HadoopReadOptions.builder(conf, split.toPath())
+    Path path = split.toPath();
+this.options = HadoopReadOptions.builder(conf, path)
             .withRange(split.start(), split.start() + split.length())
             .build();
     this.file =
-        new OpenFile(
-            split.toPath(), split.fileSize(), conf, workspace.task().taskMetrics().inputMetrics());
+        new OpenFile(path, split.fileSize(), conf, workspace.task().taskMetrics().inputMetrics());
     try {
       this.reader = new ParquetFileReader(file, options);
     } catch (IOException | RuntimeException e) {
