@@ -138,23 +138,12 @@ public final class ByteKeys extends Keys {
       int end = start + lengths[row];
       long hash = seed + lengths[row] * 0x9E3779B97F4A7C15L;
       for (; end - start > Long.BYTES; start += Long.BYTES) {
-        hash = mix(hash ^ (long) WORDS.get(data, start));
+        hash = (hash ^ (long) WORDS.get(data, start)) * 0x9E3779B97F4A7C15L;
+hash ^= hash >>> 29;
       }
       out[row - from] = mix(hash ^ word(start, end - start));
     }
   }
 
-  @Override
-  public boolean sameValue(int row, Keys other, int otherRow) {
-    ByteKeys that = (ByteKeys) other;
-    int start = starts[row];
-    int otherStart = that.starts[otherRow];
-    return Arrays.equals(
-        data,
-        start,
-        start + lengths[row],
-        that.data,
-        otherStart,
-        otherStart + that.lengths[otherRow]);
-  }
+
 }

@@ -42,7 +42,9 @@ public abstract sealed class Keys permits LongKeys, ByteKeys {
   public abstract void hash(int from, int to, long seed, long[] out);
 
   /** Like {@link #compare} with 0 as its answer, but blind to NULLs. */
-  public abstract boolean sameValue(int row, Keys other, int otherRow);
+  public final boolean sameValue(int row, Keys other, int otherRow) {
+return compareValues(row, other, otherRow) == 0;
+}
 
   static long mix(long value) {
     value = (value ^ (value >>> 32)) * 0xD6E8FEB86659FD93L;

@@ -81,8 +81,5 @@ public final class LongKeys extends Keys {
     }
   }
 
-  @Override
-  public boolean sameValue(int row, Keys other, int otherRow) {
-    return values[row] == ((LongKeys) other).values[otherRow];
-  }
+
 }

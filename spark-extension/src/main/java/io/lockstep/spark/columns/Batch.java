@@ -85,34 +85,24 @@ public final class Batch {
     }
   }
 
-  /** Appends the rows {@code rows[from]} onwards to the leading columns of the other batch. */
-  public void copyTo(Batch other, int[] rows, int from, int count) {
-    for (int i = 0; i < columns.length; i++) {
-      other.columns[i].append(columns[i], rows, from, count);
-    }
-  }
+
 
   /** How many rows from {@code from} on make a batch within the limits: at least one. */
   public int rowsThatFit(int from, int to, Limits limits) {
     return limits.rowsThatFit(to - from, count -> bytes(from, from + count));
   }
 
-  /** The same for up to {@code most} of the rows {@code rows[from]} onwards. */
-  public int rowsThatFit(int[] rows, int from, int most, Limits limits, Batch scratch) {
-    return limits.rowsThatFit(
-        most,
-        count -> {
-          long bytes = 0;
-          for (int i = 0; i < columns.length; i++) {
-            if (columns[i] instanceof LongColumn) {
-              bytes += columns[i].bytes(0, count);
-            } else {
-              scratch.columns[i].gather(columns[i], rows, from, count, false);
-              bytes += scratch.columns[i].bytes(0, count);
-            }
-          }
-          return bytes;
-        });
+  /**
+   * Becomes up to {@code most} of the source's rows {@code rows[from]} onwards, as many as make a batch,
+   * until the source changes. Returns their number.
+   */
+  public int gather(Batch source, int[] rows, int from, int most, Limits limits) {
+    return limits.rowsThatFit(most, count -> {
+      for (int i = 0; i < columns.length; i++) {
+        columns[i].gather(source.columns[i], rows, from, count, false);
+      }
+      return bytes(0, count);
+    });
   }
 
   /** The rows, which must not change while they are read. */

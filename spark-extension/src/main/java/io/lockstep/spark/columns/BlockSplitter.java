@@ -22,6 +22,8 @@ public final class BlockSplitter implements BlockStream {
   }
 
   private static final int MOST_BATCHES = 8;
+private static final int BLOCK_BYTES = 8 << 10;
+private static final int BYTES_PER_COLUMN = 512;
   private static final int BYTES_PER_ROW = 2 * Integer.BYTES;
 
   private final BatchSource source;
@@ -58,10 +60,8 @@ public final class BlockSplitter implements BlockStream {
     while (starts[slice + 1] <= next) {
       slice++;
     }
-    int count = buffer.rowsThatFit(order, next, starts[slice + 1] - next, workspace.limits(), rows);
-    rows.clear();
-    buffer.copyTo(rows, order, next, count);
-    next += count;
+    int count = rows.gather(buffer, order, next, starts[slice + 1] - next, workspace.limits());
+next += count;
     return writer.encode(rows, 0, count, slice);
   }
 
@@ -71,11 +71,8 @@ public final class BlockSplitter implements BlockStream {
   }
 
   private boolean fill() {
-    Limits limits = workspace.limits();
-    // Enough for blocks of an eighth of a batch, and otherwise small enough for the cache.
-    long mostRows =
-        (long) limits.batchRows() * Math.max(MOST_BATCHES, starts.length / MOST_BATCHES);
-    buffer = router.refill();
+    long mostRows = (long) workspace.limits().batchRows() * starts.length;
+buffer = router.refill();
     long bytes = 0;
     for (int from = 0;
         from < mostRows && bytes < mostBytes() && source.read(buffer);
@@ -92,8 +89,10 @@ public final class BlockSplitter implements BlockStream {
     return buffer.size() > 0;
   }
 
+  /** Enough for blocks that are worth their overhead, and no more, so as to stay in the cache. */
   private long mostBytes() {
-    return workspace.limits().batchBytes() * (workspace.isShortOfMemory() ? 1 : MOST_BATCHES);
+    long room = workspace.limits().batchBytes() * (workspace.isShortOfMemory() ? 1 : MOST_BATCHES);
+    return Math.min(room, (long) starts.length * (BLOCK_BYTES + BYTES_PER_COLUMN * buffer.columns().length));
   }
 
   private void sort(int count) {

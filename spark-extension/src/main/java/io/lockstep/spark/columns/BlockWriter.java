@@ -9,7 +9,9 @@ import java.util.Arrays;
 /** Encodes rows as a {@link Block}. Numbers are stored as their distance from the least, in as many whole bytes as the largest needs. */
 final class BlockWriter {
 private byte[] data = new byte[0];
-  private int end;
+  private final Alphabet alphabet = new Alphabet();
+private byte[] packed = new byte[0];
+private int end;
   private long[] scratch = new long[0];
 
   /** A range of the batch's rows, valid until the next is encoded. */
@@ -31,7 +33,7 @@ putLong(slice);
 
 
   long retainedBytes() {
-    return data.length + (long) scratch.length * Long.BYTES;
+    return (long) data.length + packed.length + (long) scratch.length * Long.BYTES;
   }
 
   void putByte(int value) {
@@ -43,7 +45,36 @@ putLong(slice);
     end += count;
   }
 
-  void putInts(int[] values, int from, int to) {
+  /** Writes the bytes of some ranges, of that many in all, end to end. */
+  void putText(byte[] source, int[] starts, int[] lengths, int from, int to, int bytes) {
+    putByte(0);
+    byte[] out = room(bytes);
+    int start = end;
+    for (int row = from, at = start; row < to; at += lengths[row++]) {
+      ShortCopy.copy(source, starts[row], out, at, lengths[row]);
+    }
+    end += bytes;
+    if (alphabet.suits(out, start, bytes)) {
+      packText(start, bytes);
+    }
+  }
+
+  /** Becomes the number of symbols, the symbols, the packed groups, and the odd bytes as they were. */
+  private void packText(int start, int bytes) {
+    int groups = bytes / Alphabet.GROUP;
+    int odd = bytes % Alphabet.GROUP;
+    int packedBytes = groups * Alphabet.bitsFor(alphabet.size);
+    packed = Buffers.atLeast(packed, packedBytes + Long.BYTES);
+    if (alphabet.pack(data, start, groups, packed)) {
+      System.arraycopy(data, end - odd, packed, packedBytes, odd);
+      end = start - 1;
+      putByte(alphabet.size);
+      putBytes(alphabet.symbols, 0, alphabet.size);
+      putBytes(packed, 0, packedBytes + odd);
+    }
+  }
+
+void putInts(int[] values, int from, int to) {
     scratch = Buffers.atLeast(scratch, to - from);
     for (int i = from; i < to; i++) {
       scratch[i - from] = values[i];

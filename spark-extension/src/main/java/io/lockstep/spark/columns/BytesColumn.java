@@ -119,7 +119,7 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
   private void copyEach(byte[] source, int from, int to) {
     byte[] out = room(Math.toIntExact(totalLength(from, to)));
     for (int row = from; row < to; row++) {
-      System.arraycopy(source, starts[row], out, used, lengths[row]);
+      ShortCopy.copy(source, starts[row], out, used, lengths[row]);
       starts[row] = used;
       used += lengths[row];
     }
@@ -237,20 +237,14 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
   @Override
   void encodeValues(int from, int to, BlockWriter out) {
     out.putInts(lengths, from, to);
-    if (owns() && from < to) {
-      out.putBytes(data, starts[from], starts[to - 1] + lengths[to - 1] - starts[from]);
-      return;
-    }
-    for (int row = from; row < to; row++) {
-      out.putBytes(data, starts[row], lengths[row]);
-    }
+    out.putText(data, starts, lengths, from, to, Math.toIntExact(totalLength(from, to)));
   }
 
   @Override
   void decodeValues(int count, BlockReader in) {
     room(0);
     int length = decodeLengths(count, used, in);
-    in.getBytes(room(length), used, length);
+    in.getText(room(length), used, length);
     used += length;
   }
 

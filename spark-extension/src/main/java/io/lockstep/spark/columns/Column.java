@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A growable column on the heap, reused from batch to batch. Appending copies. {@link #gather} may
- * only point into its source, and a gathered column is not appended to or encoded.
+ * only point into its source, and a gathered column is not appended to.
  *
  * <p>Every array has at least one slot, so a padded position can be read as row 0 without a branch.
  */

@@ -60,8 +60,8 @@ final class SortBuffer implements BatchSource {
       count = batch.rows().rowsThatFit(next, end, limits);
       batch.rows().copyTo(into, next, count);
     } else {
-      count = batch.rows().rowsThatFit(order, next, end - next, limits, scratch);
-      batch.rows().copyTo(into, order, next, count);
+      count = scratch.gather(batch.rows(), order, next, end - next, limits);
+scratch.copyTo(into, 0, count);
     }
     next += count;
     return true;

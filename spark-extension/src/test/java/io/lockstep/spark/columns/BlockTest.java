@@ -1,0 +1,64 @@
+package io.lockstep.spark.columns;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import net.jqwik.api.ForAll;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import java.nio.charset.StandardCharsets;
+import org.junit.jupiter.api.Test;
+import java.util.List;
+import java.util.Arrays;
+import java.util.Random;
+import net.jqwik.api.Property;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+class BlockTest {
+  private static final List<DataType> TYPES = List.of(DataTypes.LongType, DataTypes.BinaryType);
+
+  @Property(tries = 1500, seed = "7")
+  void decodesWhatWasEncodedAtEveryWidthAndAlphabet(@ForAll long seed) {
+    Random random = new Random(seed);
+    int bits = random.nextInt(65);
+    long least = random.nextLong();
+    int symbols = 1 + random.nextInt(random.nextBoolean() ? 70 : 256);
+    int longest = random.nextInt(70);
+    boolean nulls = random.nextBoolean();
+    int rows = 1 + random.nextInt(200);
+    Batch batch = new Batch(TYPES);
+    for (int row = 0; row < rows; row++) {
+      byte[] text = new byte[random.nextInt(longest + 1)];
+      for (int i = 0; i < text.length; i++) {
+        // Now and then a symbol that the start of the text lacks.
+        text[i] = (byte) (200 + random.nextInt(random.nextInt(5000) == 0 ? 256 : symbols));
+      }
+      Object[] values = {least + (bits == 0 ? 0 : random.nextLong() >>> (64 - bits)), text};
+      for (int i = 0; i < values.length; i++) {
+        values[i] = nulls && random.nextBoolean() ? null : values[i];
+        batch.column(i).append(new GenericInternalRow(values), i);
+      }
+    }
+    int from = random.nextInt(rows);
+    Batch decoded = new Batch(TYPES);
+    batch.copyTo(decoded, 0, from);
+    Block block = new BlockWriter().encode(batch, from, rows, 0);
+    new BlockReader().decode(new Block(block.toBytes(), 0, block.length()), decoded);
+    assertThat(text(decoded)).isEqualTo(text(batch));
+  }
+
+  @Test
+  void randomDigitsTakeHalfTheirBytes() {
+    Batch batch = new Batch(List.of(DataTypes.BinaryType));
+    Random random = new Random(8);
+    for (int row = 0; row < 1000; row++) {
+      byte[] digits = "%018d".formatted(random.nextLong(1_000_000_000_000_000_000L)).getBytes(StandardCharsets.UTF_8);
+      ((BytesColumn) batch.column(0)).append(digits, 0, digits.length);
+    }
+    assertThat(new BlockWriter().encode(batch, 0, 1000, 0).length()).isBetween(9000, 9100);
+  }
+
+  private static List<String> text(Batch batch) {
+    return IntStream.range(0, batch.size())
+        .mapToObj(row -> (batch.column(0).isNullAt(row) ? "null" : batch.column(0).getLong(row)) + Arrays.toString(batch.column(1).getBinary(row)))
+        .toList();
+  }
+}
