@@ -1,24 +1,24 @@
 package io.lockstep.benchmarks.race;
 
-import io.lockstep.benchmarks.workload.Workloads;
-import java.util.stream.IntStream;
+import io.lockstep.benchmarks.workload.Lane;
 import io.lockstep.benchmarks.workload.Workload;
+import io.lockstep.benchmarks.workload.Workloads;
+import io.lockstep.examples.support.LocalSpark;
+import io.lockstep.examples.support.Options;
+import io.lockstep.examples.support.Plans;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import io.lockstep.examples.support.Options;
-import io.lockstep.examples.support.LocalSpark;
-import org.apache.spark.sql.SparkSession;
-import io.lockstep.examples.support.Plans;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.execution.QueryExecution;
-import org.apache.spark.sql.execution.SparkPlanInfo;
-import java.io.IOException;
 import org.apache.spark.sql.Row;
-import java.nio.file.Path;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
-import io.lockstep.benchmarks.workload.Lane;
+import org.apache.spark.sql.execution.SparkPlanInfo;
 
 /**
  * Prints, for the cases in which Lockstep has least to gain, its time beside stock Spark's. {@code

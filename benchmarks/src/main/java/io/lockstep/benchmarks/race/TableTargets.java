@@ -133,7 +133,7 @@ public final class TableTargets {
       compacted.read().format(Table.FORMAT).load(path).createOrReplaceTempView(lane.name());
     }
     // Opening a file runs a lot of Hadoop and Parquet code, which takes many runs to compile.
-return Race.of(30, 15, () -> join(appended, workload), () -> join(compacted, workload))
+    return Race.of(30, 15, () -> join(appended, workload), () -> join(compacted, workload))
         .target("Join 4 tables of 30 appends", "the same, compacted", 2);
   }
 

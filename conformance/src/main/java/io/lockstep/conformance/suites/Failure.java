@@ -40,7 +40,9 @@ record Failure(String suite, String test, Kind kind, String location, String det
             .findFirst()
             .orElse("unknown");
     boolean raisedByTest =
-        thrown.getCause() == null && !frames.isEmpty() && isInSuite(frames.get(0));
+        thrown.getCause() == null
+            && !frames.isEmpty()
+            && (isInSuite(frames.get(0)) || checksSpills(frames.get(0)));
     Kind kind = kind(String.valueOf(thrown.getMessage()), raisedByTest);
     return new Failure(suite, test, kind, location, Throwables.getStackTraceAsString(thrown));
   }
@@ -60,5 +62,11 @@ record Failure(String suite, String test, Kind kind, String location, String det
   private static boolean isInSuite(StackTraceElement frame) {
     String file = String.valueOf(frame.getFileName());
     return file.endsWith("Suite.scala") && !file.equals("SparkFunSuite.scala");
+  }
+
+  /** Spark's helper asserts this after the block that compares the rows. */
+  private static boolean checksSpills(StackTraceElement frame) {
+    return "TestUtils.scala".equals(frame.getFileName())
+        && frame.getMethodName().contains("Spilled");
   }
 }

@@ -58,7 +58,7 @@ final class PartitionedRows {
 
   private final class Sorter implements IntConsumer {
     private long[] hashes = new long[0];
-private int[] places = new int[0];
+    private int[] places = new int[0];
 
     @Override
     public void accept(int batch) {

@@ -5,7 +5,9 @@ import io.lockstep.kernels.keys.LongKeys;
 import java.util.Arrays;
 
 /**
- * Looks up a batch of keys in passes. No load in a pass waits for another row's, and a pass that misses the cache does little else, so that many misses overlap. It keeps only scratch space, and serves any table.
+ * Looks up a batch of keys in passes. No load in a pass waits for another row's, and a pass that
+ * misses the cache does little else, so that many misses overlap. It keeps only scratch space, and
+ * serves any table.
  */
 public final class Probe {
   private static final int PASS_ROWS = 256;
@@ -16,8 +18,8 @@ public final class Probe {
   private final long[] hashes = new long[PASS_ROWS];
   private final long[] tags = new long[PASS_ROWS];
   private final long[] fetched = new long[PASS_ROWS];
-private final int[] partitions = new int[PASS_ROWS];
-private final int[] candidates = new int[PASS_ROWS];
+  private final int[] partitions = new int[PASS_ROWS];
+  private final int[] candidates = new int[PASS_ROWS];
   private final int[] doubts = new int[PASS_ROWS + 1];
 
   /** Sets, for each of the first keys, the place where its run starts in the table, or -1. */
@@ -30,7 +32,7 @@ private final int[] candidates = new int[PASS_ROWS];
       int rows = Math.min(count - from, PASS_ROWS);
       table.hash.hash(keys, from, from + rows, hashes);
       locate(table, rows);
-readTags(table.tables, rows);
+      readTags(table.tables, rows);
       pickCandidates(table, rows);
       System.arraycopy(candidates, 0, first, from, rows);
       if (table.runs != null) {
@@ -89,9 +91,12 @@ readTags(table.tables, rows);
   /** Makes each candidate whose key differs {@link #UNSURE}. */
   private void checkLongs(long[] stored, long[] sought, int from, int rows) {
     for (int i = 0; i < rows; i++) {
-fetched[i] = stored[Math.max(candidates[i], 0)];
-}
-for (int i = 0; i < rows; i++) { int row = candidates[i]; int some = ~row >> 31; long difference = fetched[i] ^ sought[from + i];
+      fetched[i] = stored[Math.max(candidates[i], 0)];
+    }
+    for (int i = 0; i < rows; i++) {
+      int row = candidates[i];
+      int some = ~row >> 31;
+      long difference = fetched[i] ^ sought[from + i];
       int wrong = (int) ((difference | -difference) >> 63) & some;
       candidates[i] = (row & ~wrong) | (UNSURE & wrong);
     }

@@ -1,6 +1,7 @@
 package io.lockstep.kernels.keys;
 
 import java.util.Arrays;
+
 /**
  * A stable sort of evenly spread longs. Each sets one of about 32 bits a row, by its place in their
  * range, and then goes where the number of set bits below its own says. The few whose bit was taken

@@ -139,11 +139,9 @@ public final class ByteKeys extends Keys {
       long hash = seed + lengths[row] * 0x9E3779B97F4A7C15L;
       for (; end - start > Long.BYTES; start += Long.BYTES) {
         hash = (hash ^ (long) WORDS.get(data, start)) * 0x9E3779B97F4A7C15L;
-hash ^= hash >>> 29;
+        hash ^= hash >>> 29;
       }
       out[row - from] = mix(hash ^ word(start, end - start));
     }
   }
-
-
 }

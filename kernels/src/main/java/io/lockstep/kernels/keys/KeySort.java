@@ -3,9 +3,9 @@ package io.lockstep.kernels.keys;
 import java.util.Arrays;
 
 /**
- * A stable sort of row numbers by key. Where {@link BitRanks} cannot do it, prefixes are distributed on their highest differing bits,
- * about one row to a bin, so that evenly spread keys take one pass. Rows with equal prefixes are
- * merge-sorted on the whole key.
+ * A stable sort of row numbers by key. Where {@link BitRanks} cannot do it, prefixes are
+ * distributed on their highest differing bits, about one row to a bin, so that evenly spread keys
+ * take one pass. Rows with equal prefixes are merge-sorted on the whole key.
  */
 public final class KeySort {
   /** What sorting costs for each row, in bytes. */
@@ -15,7 +15,7 @@ public final class KeySort {
   private static final int MOST_BITS = 14;
 
   private final BitRanks ranks = new BitRanks();
-private long[] prefixes = new long[0];
+  private long[] prefixes = new long[0];
   private long[] sparePrefixes = new long[0];
   private int[] rows = new int[0];
   private int[] spareRows = new int[0];
@@ -25,13 +25,16 @@ private long[] prefixes = new long[0];
   public int[] sort(Keys keys, int count) {
 
     rows = Buffers.atLeast(rows, count);
-if (keys instanceof LongKeys longs && count > INSERTION_ROWS && !keys.anyNull(0, count) && ranks.tryToSort(longs.values, count, rows)) {
-return rows;
-}
-prefixes = Buffers.atLeast(prefixes, count);
-sparePrefixes = Buffers.atLeast(sparePrefixes, count);
-spareRows = Buffers.atLeast(spareRows, count);
-long[] unsorted = keys.prefixes(0, count, sharedBytes(keys, count), prefixes);
+    if (keys instanceof LongKeys longs
+        && count > INSERTION_ROWS
+        && !keys.anyNull(0, count)
+        && ranks.tryToSort(longs.values, count, rows)) {
+      return rows;
+    }
+    prefixes = Buffers.atLeast(prefixes, count);
+    sparePrefixes = Buffers.atLeast(sparePrefixes, count);
+    spareRows = Buffers.atLeast(spareRows, count);
+    long[] unsorted = keys.prefixes(0, count, sharedBytes(keys, count), prefixes);
     System.arraycopy(unsorted, 0, prefixes, 0, count);
     for (int row = 0; row < count; row++) {
       rows[row] = row;

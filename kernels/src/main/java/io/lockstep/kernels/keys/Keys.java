@@ -43,8 +43,8 @@ public abstract sealed class Keys permits LongKeys, ByteKeys {
 
   /** Like {@link #compare} with 0 as its answer, but blind to NULLs. */
   public final boolean sameValue(int row, Keys other, int otherRow) {
-return compareValues(row, other, otherRow) == 0;
-}
+    return compareValues(row, other, otherRow) == 0;
+  }
 
   static long mix(long value) {
     value = (value ^ (value >>> 32)) * 0xD6E8FEB86659FD93L;

@@ -80,6 +80,4 @@ public final class LongKeys extends Keys {
       out[i] = mix(in[from + i] + seed);
     }
   }
-
-
 }

@@ -1,14 +1,14 @@
 package io.lockstep.kernels.keys;
 
-import java.util.HashSet;
-import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -21,12 +21,12 @@ class KeyOrderTest {
     Random random = new Random(seed);
     List<Long> values = SampleKeys.draw(random, random.nextInt(6), count);
     if (random.nextBoolean()) {
-// Few enough repeats to be sorted by bit ranks.
-Set<Long> seen = new HashSet<>();
-values.removeIf(value -> value == null || (!seen.add(value) && random.nextInt(30) > 0));
-count = values.size();
-}
-int[] expected =
+      // Few enough repeats to be sorted by bit ranks.
+      Set<Long> seen = new HashSet<>();
+      values.removeIf(value -> value == null || (!seen.add(value) && random.nextInt(30) > 0));
+      count = values.size();
+    }
+    int[] expected =
         IntStream.range(0, count)
             .boxed()
             .sorted(Comparator.comparing(values::get, SampleKeys.ORDER))

@@ -1,10 +1,11 @@
 package io.lockstep.spark.columns;
 
 import java.util.Arrays;
+
 /**
- * Packs text that draws at random on few symbols, as digests, UUIDs and serial numbers do, into as many
- * bits a symbol as it needs. Spark's compressor is slow on such text and gains almost nothing. Text
- * that repeats itself is left to that compressor.
+ * Packs text that draws at random on few symbols, as digests, UUIDs and serial numbers do, into as
+ * many bits a symbol as it needs. Spark's compressor is slow on such text and gains almost nothing.
+ * Text that repeats itself is left to that compressor.
  */
 final class Alphabet {
   /** Eight symbols make as many whole bytes as each has bits. */

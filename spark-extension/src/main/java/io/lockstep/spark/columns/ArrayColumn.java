@@ -92,12 +92,12 @@ public final class ArrayColumn extends SpanColumn {
   @Override
   void encodeValues(int from, int to, BlockWriter out) {
     if (elements != ownElements) {
-Column endToEnd = Columns.create(type);
-endToEnd.append(this, from, to - from);
-endToEnd.encodeValues(0, to - from, out);
-return;
-}
-out.putInts(lengths, from, to);
+      Column endToEnd = Columns.create(type);
+      endToEnd.append(this, from, to - from);
+      endToEnd.encodeValues(0, to - from, out);
+      return;
+    }
+    out.putInts(lengths, from, to);
     for (int part = 0; from < to && part < elements.length; part++) {
       elements[part].encode(starts[from], starts[to - 1] + lengths[to - 1], out);
     }

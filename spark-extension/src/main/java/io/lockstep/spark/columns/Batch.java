@@ -85,24 +85,24 @@ public final class Batch {
     }
   }
 
-
-
   /** How many rows from {@code from} on make a batch within the limits: at least one. */
   public int rowsThatFit(int from, int to, Limits limits) {
     return limits.rowsThatFit(to - from, count -> bytes(from, from + count));
   }
 
   /**
-   * Becomes up to {@code most} of the source's rows {@code rows[from]} onwards, as many as make a batch,
-   * until the source changes. Returns their number.
+   * Becomes up to {@code most} of the source's rows {@code rows[from]} onwards, as many as make a
+   * batch, until the source changes. Returns their number.
    */
   public int gather(Batch source, int[] rows, int from, int most, Limits limits) {
-    return limits.rowsThatFit(most, count -> {
-      for (int i = 0; i < columns.length; i++) {
-        columns[i].gather(source.columns[i], rows, from, count, false);
-      }
-      return bytes(0, count);
-    });
+    return limits.rowsThatFit(
+        most,
+        count -> {
+          for (int i = 0; i < columns.length; i++) {
+            columns[i].gather(source.columns[i], rows, from, count, false);
+          }
+          return bytes(0, count);
+        });
   }
 
   /** The rows, which must not change while they are read. */

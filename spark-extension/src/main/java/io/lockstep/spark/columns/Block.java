@@ -1,16 +1,18 @@
 package io.lockstep.spark.columns;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
-import java.lang.invoke.VarHandle;
-import java.lang.invoke.MethodHandles;
+
 /**
- * Some rows as a range of bytes, for a shuffle or a spill file: a word for the numbers of rows and of
- * columns, a word for the slice, then each column. Blocks never outlive a job, so the layout may
+ * Some rows as a range of bytes, for a shuffle or a spill file: a word for the numbers of rows and
+ * of columns, a word for the slice, then each column. Blocks never outlive a job, so the layout may
  * change freely.
  */
 public final class Block {
-  static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   static final int HEADER_BYTES = 2 * Long.BYTES;
 
   final byte[] data;

@@ -43,15 +43,15 @@ public final class BlockReader {
   }
 
   void getText(byte[] out, int at, int count) {
-int symbols = getByte();
-int groups = symbols == 0 ? 0 : count / Alphabet.GROUP;
-int bits = Alphabet.bitsFor(symbols);
-Alphabet.unpack(data, position, bits, position + symbols, groups, out, at);
-position += symbols + groups * bits;
-getBytes(out, at + groups * Alphabet.GROUP, count - groups * Alphabet.GROUP);
-}
+    int symbols = getByte();
+    int groups = symbols == 0 ? 0 : count / Alphabet.GROUP;
+    int bits = Alphabet.bitsFor(symbols);
+    Alphabet.unpack(data, position, bits, position + symbols, groups, out, at);
+    position += symbols + groups * bits;
+    getBytes(out, at + groups * Alphabet.GROUP, count - groups * Alphabet.GROUP);
+  }
 
-void getInts(int[] out, int at, int count) {
+  void getInts(int[] out, int at, int count) {
     scratch = Buffers.atLeast(scratch, count);
     getLongs(scratch, 0, count);
     for (int i = 0; i < count; i++) {

@@ -1,13 +1,13 @@
 package io.lockstep.spark.columns;
 
-import org.jspecify.annotations.Nullable;
 import io.lockstep.kernels.keys.Buffers;
 import io.lockstep.kernels.keys.CountingSort;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Deals a source's rows out to slices, as blocks. All slices share one buffer, which is
- * sorted by slice whenever it is full, so its size does not follow their number.
+ * Deals a source's rows out to slices, as blocks. All slices share one buffer, which is sorted by
+ * slice whenever it is full, so its size does not follow their number.
  */
 public final class BlockSplitter implements BlockStream {
   /** Owns the buffer, and knows each row's slice. */
@@ -22,8 +22,8 @@ public final class BlockSplitter implements BlockStream {
   }
 
   private static final int MOST_BATCHES = 8;
-private static final int BLOCK_BYTES = 8 << 10;
-private static final int BYTES_PER_COLUMN = 512;
+  private static final int BLOCK_BYTES = 8 << 10;
+  private static final int BYTES_PER_COLUMN = 512;
   private static final int BYTES_PER_ROW = 2 * Integer.BYTES;
 
   private final BatchSource source;
@@ -61,7 +61,7 @@ private static final int BYTES_PER_COLUMN = 512;
       slice++;
     }
     int count = rows.gather(buffer, order, next, starts[slice + 1] - next, workspace.limits());
-next += count;
+    next += count;
     return writer.encode(rows, 0, count, slice);
   }
 
@@ -72,7 +72,7 @@ next += count;
 
   private boolean fill() {
     long mostRows = (long) workspace.limits().batchRows() * starts.length;
-buffer = router.refill();
+    buffer = router.refill();
     long bytes = 0;
     for (int from = 0;
         from < mostRows && bytes < mostBytes() && source.read(buffer);
@@ -92,7 +92,8 @@ buffer = router.refill();
   /** Enough for blocks that are worth their overhead, and no more, so as to stay in the cache. */
   private long mostBytes() {
     long room = workspace.limits().batchBytes() * (workspace.isShortOfMemory() ? 1 : MOST_BATCHES);
-    return Math.min(room, (long) starts.length * (BLOCK_BYTES + BYTES_PER_COLUMN * buffer.columns().length));
+    return Math.min(
+        room, (long) starts.length * (BLOCK_BYTES + BYTES_PER_COLUMN * buffer.columns().length));
   }
 
   private void sort(int count) {

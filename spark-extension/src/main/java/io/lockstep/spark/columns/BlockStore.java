@@ -6,8 +6,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.PrimitiveIterator;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,12 +15,12 @@ import org.jspecify.annotations.Nullable;
 public final class BlockStore implements AutoCloseable {
   private static final class Stored {
     final int rows;
-final int length;
+    final int length;
     byte @Nullable [] bytes;
     SpillFile.@Nullable Extent extent;
 
     Stored(int rows, byte[] bytes) {
-this.rows = rows;
+      this.rows = rows;
       this.length = bytes.length;
       this.bytes = bytes;
     }
@@ -31,18 +29,18 @@ this.rows = rows;
   private final BlockWriter writer = new BlockWriter();
   private final BlockReader reader = new BlockReader();
   private final Workspace workspace;
-private final long mostBytes;
+  private final long mostBytes;
   private final List<Stored> blocks = new ArrayList<>();
   private @Nullable SpillFile file;
   private long heldBytes;
 
   public BlockStore(Workspace workspace) {
-this(workspace, workspace.limits().spillBytes());
-}
+    this(workspace, workspace.limits().spillBytes());
+  }
 
-/** It spills once all of the workspace's stores hold that many bytes. */
-public BlockStore(Workspace workspace, long mostBytes) {
-this.mostBytes = mostBytes;
+  /** It spills once all of the workspace's stores hold that many bytes. */
+  public BlockStore(Workspace workspace, long mostBytes) {
+    this.mostBytes = mostBytes;
     this.workspace = workspace;
     workspace.register(this);
   }
@@ -57,7 +55,7 @@ this.mostBytes = mostBytes;
   }
 
   /** Adds a copy of a block. */
-public void add(Block encoded) {
+  public void add(Block encoded) {
     Stored block = new Stored(encoded.rows(), encoded.toBytes());
     boolean granted = workspace.tryToStore(block.length, mostBytes);
     synchronized (this) {

@@ -1,24 +1,24 @@
 package io.lockstep.spark.columns;
 
 import io.lockstep.kernels.keys.Buffers;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 
-/** Encodes rows as a {@link Block}. Numbers are stored as their distance from the least, in as many whole bytes as the largest needs. */
+/**
+ * Encodes rows as a {@link Block}. Numbers are stored as their distance from the least, in as many
+ * whole bytes as the largest needs.
+ */
 final class BlockWriter {
-private byte[] data = new byte[0];
+  private byte[] data = new byte[0];
   private final Alphabet alphabet = new Alphabet();
-private byte[] packed = new byte[0];
-private int end;
+  private byte[] packed = new byte[0];
+  private int end;
   private long[] scratch = new long[0];
 
   /** A range of the batch's rows, valid until the next is encoded. */
-Block encode(Batch batch, int from, int to, int slice) {
+  Block encode(Batch batch, int from, int to, int slice) {
     end = 0;
     putLong((long) batch.columns().length << Integer.SIZE | (to - from));
-putLong(slice);
+    putLong(slice);
     for (Column column : batch.columns()) {
       column.encode(from, to, this);
     }
@@ -27,10 +27,6 @@ putLong(slice);
     Arrays.fill(room(padding), end, end + padding, (byte) 0);
     return new Block(data, 0, end + padding);
   }
-
-
-
-
 
   long retainedBytes() {
     return (long) data.length + packed.length + (long) scratch.length * Long.BYTES;
@@ -59,7 +55,9 @@ putLong(slice);
     }
   }
 
-  /** Becomes the number of symbols, the symbols, the packed groups, and the odd bytes as they were. */
+  /**
+   * Becomes the number of symbols, the symbols, the packed groups, and the odd bytes as they were.
+   */
   private void packText(int start, int bytes) {
     int groups = bytes / Alphabet.GROUP;
     int odd = bytes % Alphabet.GROUP;
@@ -74,7 +72,7 @@ putLong(slice);
     }
   }
 
-void putInts(int[] values, int from, int to) {
+  void putInts(int[] values, int from, int to) {
     scratch = Buffers.atLeast(scratch, to - from);
     for (int i = from; i < to; i++) {
       scratch[i - from] = values[i];

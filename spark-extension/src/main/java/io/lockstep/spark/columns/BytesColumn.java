@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * after a gather, the source's.
  */
 public final class BytesColumn extends SpanColumn implements FlatColumn {
+  private static final int MOST_GUESSED_BYTES = 4 << 20;
+
   private final Storage storage;
   private byte[] buffer = new byte[0];
   private int used;
@@ -244,7 +246,15 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
   void decodeValues(int count, BlockReader in) {
     room(0);
     int length = decodeLengths(count, used, in);
-    in.getText(room(length), used, length);
+    if (buffer.length - used < length) {
+      // Rows that have slots already are probably as long as these.
+      room(
+          length
+              + (int)
+                  Math.min(
+                      MOST_GUESSED_BYTES, (long) length / count * (nulls.length - size - count)));
+    }
+    in.getText(buffer, used, length);
     used += length;
   }
 

@@ -16,12 +16,12 @@ public abstract class ForwardingSource implements BatchSource {
   }
 
   @Override
-public long knownRows() {
-return source.knownRows();
-}
+  public long knownRows() {
+    return source.knownRows();
+  }
 
-@Override
-public final void close() {
+  @Override
+  public final void close() {
     source.close();
   }
 }

@@ -1,6 +1,9 @@
 package io.lockstep.spark.columns;
 
-/** Copies a value to the end of a buffer. For a short one, a few words beat a call to {@code arraycopy}. */
+/**
+ * Copies a value to the end of a buffer. For a short one, a few words beat a call to {@code
+ * arraycopy}.
+ */
 final class ShortCopy {
   private static final int PAIR = 2 * Long.BYTES;
   private static final int LONGEST = 3 * PAIR;

@@ -132,7 +132,8 @@ public final class Workspace implements AutoCloseable {
     stores.remove(store);
   }
 
-  boolean tryToStore(long bytes, long mostBytes) { if (storedBytes.get() + bytes > mostBytes || !tryToAcquire(bytes)) {
+  boolean tryToStore(long bytes, long mostBytes) {
+    if (storedBytes.get() + bytes > mostBytes || !tryToAcquire(bytes)) {
       return false;
     }
     storedBytes.addAndGet(bytes);

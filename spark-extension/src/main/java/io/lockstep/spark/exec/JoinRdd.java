@@ -1,8 +1,5 @@
 package io.lockstep.spark.exec;
 
-import io.lockstep.spark.columns.Batch;
-import io.lockstep.spark.columns.BatchSource;
-import io.lockstep.spark.columns.ForwardingSource;
 import io.lockstep.spark.columns.Limits;
 import io.lockstep.spark.columns.Workspace;
 import io.lockstep.spark.join.Chain;
@@ -82,7 +79,12 @@ final class JoinRdd extends ZippedPartitionsBaseRDD<ColumnarBatch> {
         Shape shape = shapes.get(child).shape();
         Iterator<?> items =
             rdds().apply(child).iterator(partition.partitions().apply(child), workspace.task());
-        inputs.add(new ChainTask.Child(shape.source(items, limits), shape.types(), shapes.get(child).sorted(), metric(laneRows(child))));
+        inputs.add(
+            new ChainTask.Child(
+                shape.source(items, limits),
+                shape.types(),
+                shapes.get(child).sorted(),
+                metric(laneRows(child))));
       }
       rows =
           new ChainTask(expressions, partition.index(), workspace, counts)
@@ -111,6 +113,4 @@ final class JoinRdd extends ZippedPartitionsBaseRDD<ColumnarBatch> {
       }
     }
   }
-
-
 }

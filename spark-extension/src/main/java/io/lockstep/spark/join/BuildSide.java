@@ -1,13 +1,13 @@
 package io.lockstep.spark.join;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
 import io.lockstep.kernels.hash.HashTable;
 import io.lockstep.kernels.hash.Workers;
 import io.lockstep.spark.columns.Batch;
 import io.lockstep.spark.columns.KeyedBatch;
 import io.lockstep.spark.columns.Workspace;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.stream.Collectors;
@@ -28,9 +28,7 @@ final class BuildSide implements AutoCloseable {
   private List<KeyedBatch> lanes = new ArrayList<>();
   private long bytes;
 
-  /**
-   * Lanes that are sliced already may take a batch's bytes unasked, so that the join moves on.
-   */
+  /** Lanes that are sliced already may take a batch's bytes unasked, so that the join moves on. */
   BuildSide(ChainTask task, boolean sliced) {
     this.task = task;
     this.workspace = task.workspace();
@@ -49,8 +47,8 @@ final class BuildSide implements AutoCloseable {
       KeyedBatch lane = input.newBatch();
       lanes.add(lane);
       long before = bytes;
-long room = workspace.limits().batchBytes() / Long.BYTES / input.types().size();
-lane.rows().reserve((int) Math.min(input.source().knownRows(), room));
+      long room = workspace.limits().batchBytes() / Long.BYTES / input.types().size();
+      lane.rows().reserve((int) Math.min(input.source().knownRows(), room));
       while (lane.read(input.source())) {
         workspace.checkpoint();
         bytes = before + bytesFor(lane.size(), lane.retainedBytes());
@@ -86,7 +84,8 @@ lane.rows().reserve((int) Math.min(input.source().knownRows(), room));
   /**
    * Hands over the rows that were read, by lane. Their memory stays reserved until this is closed.
    */
-  Deque<Batch> unload() { Deque<Batch> rows =
+  Deque<Batch> unload() {
+    Deque<Batch> rows =
         lanes.stream().map(KeyedBatch::rows).collect(Collectors.toCollection(ArrayDeque::new));
     lanes = List.of();
     return rows;

@@ -1,18 +1,18 @@
 package io.lockstep.spark.join;
 
-import java.util.function.UnaryOperator;
-import io.lockstep.spark.columns.ForwardingSource;
-import io.lockstep.spark.columns.BlockStream;
-import org.apache.spark.sql.execution.metric.SQLMetric;
-import io.lockstep.spark.columns.KeyColumn;
 import io.lockstep.spark.columns.Batch;
 import io.lockstep.spark.columns.BatchSource;
+import io.lockstep.spark.columns.BlockStream;
+import io.lockstep.spark.columns.ForwardingSource;
+import io.lockstep.spark.columns.KeyColumn;
 import io.lockstep.spark.columns.Workspace;
 import io.lockstep.spark.rows.Expressions;
 import io.lockstep.spark.rows.ProjectedSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.types.DataType;
 
 /**
@@ -23,7 +23,8 @@ import org.apache.spark.sql.types.DataType;
 public record ChainTask(
     List<Expression> expressions, int partition, Workspace workspace, JoinCounts counts) {
   /** A child's rows in this partition, and whether they are in the order of its key. */
-  public record Child(BatchSource source, List<DataType> types, boolean sorted, SQLMetric rowsRead) {}
+  public record Child(
+      BatchSource source, List<DataType> types, boolean sorted, SQLMetric rowsRead) {}
 
   /** The result takes over the children. It is in key order if the chain merges. */
   public JoinedRows open(Chain chain, List<Child> children, boolean merges) {
@@ -36,9 +37,11 @@ public record ChainTask(
 
   private static JoinedRows join(Wiring wiring, List<Input> lanes, boolean merges) {
     if (merges) {
-return new MergeJoin(wiring, lanes);
-}
-return lanes.stream().allMatch(lane -> lane.shuffled() != null) ? new SlicedJoin(wiring, lanes) : new HashJoin(wiring, lanes, 0);
+      return new MergeJoin(wiring, lanes);
+    }
+    return lanes.stream().allMatch(lane -> lane.shuffled() != null)
+        ? new SlicedJoin(wiring, lanes)
+        : new HashJoin(wiring, lanes, 0);
   }
 
   private List<Input> lanes(Chain chain, List<Child> children, boolean merges) {
@@ -46,22 +49,35 @@ return lanes.stream().allMatch(lane -> lane.shuffled() != null) ? new SlicedJoin
     for (Chain.Step step : chain.steps()) {
       if (step instanceof Chain.Join join && join.input() instanceof Chain.Child picked) {
         lanes.add(lane(children.get(picked.index()), pick(picked.columns()), join.key()));
-} else if (step instanceof Chain.Join join && join.input() instanceof Chain.Nested nested) {
+      } else if (step instanceof Chain.Join join && join.input() instanceof Chain.Nested nested) {
         Wiring wiring = new Wiring(this, nested.chain());
         List<Input> inner = lanes(nested.chain(), children, merges);
         lanes.add(
             new Input(
                 new Copied(join(wiring, inner, merges)),
                 wiring.outputTypes(inner),
-                join.key(), merges, null));
+                join.key(),
+                merges,
+                null));
       }
     }
     return lanes;
   }
 
   private Input lane(Child child, List<Expression> columns, List<KeyColumn> key) {
-    UnaryOperator<BatchSource> toLane = rows -> ProjectedSource.of(counted(rows, child.rowsRead()), child.types(), columns, partition, workspace.limits());
-    return new Input(toLane.apply(child.source()), Expressions.types(columns), key, child.sorted(),
+    UnaryOperator<BatchSource> toLane =
+        rows ->
+            ProjectedSource.of(
+                counted(rows, child.rowsRead()),
+                child.types(),
+                columns,
+                partition,
+                workspace.limits());
+    return new Input(
+        toLane.apply(child.source()),
+        Expressions.types(columns),
+        key,
+        child.sorted(),
         child.source() instanceof BlockStream blocks ? new Input.Shuffled(blocks, toLane) : null);
   }
 

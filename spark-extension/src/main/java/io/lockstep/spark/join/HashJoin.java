@@ -3,10 +3,8 @@ package io.lockstep.spark.join;
 import io.lockstep.kernels.combine.KeyStream;
 import io.lockstep.kernels.hash.HashChain;
 import io.lockstep.kernels.keys.Keys;
-import io.lockstep.spark.columns.Batch;
 import io.lockstep.spark.columns.BatchSource;
 import io.lockstep.spark.columns.Column;
-import io.lockstep.spark.columns.Concatenated;
 import io.lockstep.spark.columns.KeyedBatch;
 import io.lockstep.spark.columns.Workspace;
 import java.util.List;
@@ -36,7 +34,10 @@ final class HashJoin implements JoinedRows {
   @Override
   public int next() {
     if (rows == null && !closed) {
-      rows = build.tryToLoad(lanes.subList(1, lanes.size())) ? probe() : new SpilledJoin(wiring, lanes, build, depth);
+      rows =
+          build.tryToLoad(lanes.subList(1, lanes.size()))
+              ? probe()
+              : new SpilledJoin(wiring, lanes, build, depth);
     }
     int count = rows == null ? 0 : rows.next();
     if (count == 0) {
@@ -53,8 +54,6 @@ final class HashJoin implements JoinedRows {
         first.batch.rows(),
         build.tables());
   }
-
-
 
   @Override
   public Column[] columns() {

@@ -1,17 +1,18 @@
 package io.lockstep.spark.join;
 
-import java.util.List;
-import io.lockstep.spark.columns.KeyedBatch;
-import io.lockstep.spark.columns.Batch;
 import io.lockstep.kernels.keys.Buffers;
-import java.util.stream.IntStream;
-import io.lockstep.spark.columns.BlockSplitter;
-import java.util.Deque;
+import io.lockstep.spark.columns.Batch;
 import io.lockstep.spark.columns.BatchSource;
+import io.lockstep.spark.columns.BlockSplitter;
+import io.lockstep.spark.columns.KeyedBatch;
+import java.util.Deque;
+import java.util.List;
+import java.util.stream.IntStream;
+
 /**
  * Runs a chain whose hash tables were refused their memory, by slicing every lane on a hash of the
- * key. A turn that hashing cannot shrink, as a single key fills it, is sorted and merged, which needs
- * no lane in memory.
+ * key. A turn that hashing cannot shrink, as a single key fills it, is sorted and merged, which
+ * needs no lane in memory.
  */
 final class SpilledJoin extends TurnJoin {
   private static final int MOST_DEPTH = 4;
@@ -45,9 +46,14 @@ final class SpilledJoin extends TurnJoin {
 
   @Override
   JoinedRows openTurn(List<BatchSource> rows, long bytes) {
-    List<Input> inputs = IntStream.range(0, lanes.size()).mapToObj(lane -> lanes.get(lane).withSource(rows.get(lane))).toList();
+    List<Input> inputs =
+        IntStream.range(0, lanes.size())
+            .mapToObj(lane -> lanes.get(lane).withSource(rows.get(lane)))
+            .toList();
     boolean stuck = bytes > roomBytes && bytes > buildBytes() / 2;
-    return stuck || depth == MOST_DEPTH ? new MergeJoin(wiring, inputs) : new HashJoin(wiring, inputs, depth + 1);
+    return stuck || depth == MOST_DEPTH
+        ? new MergeJoin(wiring, inputs)
+        : new HashJoin(wiring, inputs, depth + 1);
   }
 
   /** Each depth has its own seed, and none is that of the tables or of Spark's shuffle. */
@@ -76,7 +82,7 @@ final class SpilledJoin extends TurnJoin {
       hashes = Buffers.atLeast(hashes, buffer.size());
       buffer.keys().hash(0, buffer.size(), (depth + 1) * 0x9E3779B97F4A7C15L, hashes);
       for (int row = 0; row < buffer.size(); row++) {
-        slices[row] = (int) ((hashes[row] >>> Integer.SIZE) * SHELVES >>> Integer.SIZE);
+        slices[row] = (int) (((hashes[row] >>> Integer.SIZE) * SHELVES) >>> Integer.SIZE);
       }
     }
   }

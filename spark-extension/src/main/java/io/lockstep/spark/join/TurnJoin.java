@@ -1,22 +1,26 @@
 package io.lockstep.spark.join;
 
-import java.util.Objects;
-import io.lockstep.spark.columns.Block;
-import java.util.List;
-import java.util.ArrayList;
-import io.lockstep.spark.columns.BlockStore;
-import java.util.stream.IntStream;
-import io.lockstep.spark.columns.BlockStream;
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
-import io.lockstep.spark.columns.Column;
 import io.lockstep.spark.columns.BatchSource;
+import io.lockstep.spark.columns.Block;
+import io.lockstep.spark.columns.BlockStore;
+import io.lockstep.spark.columns.BlockStream;
+import io.lockstep.spark.columns.Column;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Runs a chain a few slices at a time. It files each lane's blocks by slice, in a store that can
  * spill, and then joins in turn as many slices as its room allows.
  */
 abstract class TurnJoin implements JoinedRows {
-  /** A slice's shelf is its number modulo this prime, which no usual stride of a task's slices shares. */
+  /**
+   * A slice's shelf is its number modulo this prime, which no usual stride of a task's slices
+   * shares.
+   */
   static final int SHELVES = 61;
 
   final Wiring wiring;
@@ -59,7 +63,7 @@ abstract class TurnJoin implements JoinedRows {
       int shelf = block.slice() % SHELVES;
       blocks[lane][shelf].add(store.size());
       store.add(block);
-      
+
       buildBytes[shelf] += lane == 0 ? 0 : BuildSide.bytesFor(block.rows(), block.decodedBytes());
     }
   }
@@ -86,7 +90,8 @@ abstract class TurnJoin implements JoinedRows {
   private JoinedRows nextTurn() {
     int from = next;
     long bytes = buildBytes[next++];
-    while (next < SHELVES && (bytes + buildBytes[next] <= roomBytes || bytes == 0 || buildBytes[next] == 0)) {
+    while (next < SHELVES
+        && (bytes + buildBytes[next] <= roomBytes || bytes == 0 || buildBytes[next] == 0)) {
       bytes += buildBytes[next++];
     }
     List<BatchSource> rows = new ArrayList<>();

@@ -66,13 +66,21 @@ record EquiJoin(Join join, JoinKind kind, List<Pair> pairs, List<Expression> con
         kind == JoinKind.LEFT ? JoinKind.RIGHT : kind == JoinKind.RIGHT ? JoinKind.LEFT : kind;
     return Optional.of(
         new EquiJoin(
-            new Join(/* left= */ join.right(), /* right= */ join.left(),
+            new Join(
+                /* left= */ join.right(),
+                /* right= */ join.left(),
                 JoinType$.MODULE$.apply(mirrored.name()),
                 join.condition(),
                 join.hint()),
             mirrored,
             pairs.stream()
-                .map(pair -> new Pair(/* left= */ pair.right, /* right= */ pair.left, pair.nullSafe, pair.equality))
+                .map(
+                    pair ->
+                        new Pair(
+                            /* left= */ pair.right,
+                            /* right= */ pair.left,
+                            pair.nullSafe,
+                            pair.equality))
                 .toList(),
             conditions));
   }

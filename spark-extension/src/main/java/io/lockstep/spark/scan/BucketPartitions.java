@@ -1,7 +1,7 @@
 package io.lockstep.spark.scan;
 
-import io.lockstep.spark.shim.FileScans;
 import io.lockstep.spark.shim.Errors;
+import io.lockstep.spark.shim.FileScans;
 import io.lockstep.spark.shim.Scala;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,7 +40,12 @@ public final class BucketPartitions {
   /** For a scan that ignores buckets, except to prune them. */
   public static FilePartition[] splits(FileSourceScanExec scan) {
     boolean prunes = scan.optionalBucketSet().isDefined() && scan.conf().bucketingEnabled();
-    return FileScans.splits(scan, path -> !prunes || BucketingUtils.getBucketId(path.getName()).forall(bucket -> isSelected(scan, (Integer) bucket)));
+    return FileScans.splits(
+        scan,
+        path ->
+            !prunes
+                || BucketingUtils.getBucketId(path.getName())
+                    .forall(bucket -> isSelected(scan, (Integer) bucket)));
   }
 
   private static boolean isSelected(FileSourceScanExec scan, int bucket) {

@@ -1,19 +1,18 @@
 package io.lockstep.spark.shim;
 
-import java.util.List;
 import java.util.ArrayList;
 import java.util.Comparator;
-import org.apache.spark.sql.execution.datasources.PartitionedFile;
-import org.apache.spark.sql.execution.datasources.FileStatusWithMetadata;
-import org.apache.spark.sql.execution.PartitionedFileUtil;
-import org.apache.spark.sql.execution.ListingPartition;
-import org.apache.spark.sql.execution.ScanFileListing;
-import org.apache.hadoop.fs.Path;
+import java.util.List;
 import java.util.function.Predicate;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.ListingPartition;
+import org.apache.spark.sql.execution.PartitionedFileUtil;
+import org.apache.spark.sql.execution.ScanFileListing;
 import org.apache.spark.sql.execution.datasources.FilePartition;
-import org.apache.spark.sql.execution.datasources.FileScanRDD;
+import org.apache.spark.sql.execution.datasources.FileStatusWithMetadata;
+import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import scala.collection.immutable.Seq;
 
 /** Spark's file scan, whose constructor changes between versions. */
@@ -45,14 +44,22 @@ public final class FileScans {
     ScanFileListing listing = scan.dynamicallySelectedPartitions();
     long splitBytes = FilePartition.maxSplitBytes(scan.relation().sparkSession(), listing);
     List<PartitionedFile> splits = new ArrayList<>();
-    for (ListingPartition partition : Scala.<ListingPartition>list(listing.filePartitionIterator().toList())) {
-      for (FileStatusWithMetadata file : Scala.<FileStatusWithMetadata>list(partition.files().toList())) {
+    for (ListingPartition partition :
+        Scala.<ListingPartition>list(listing.filePartitionIterator().toList())) {
+      for (FileStatusWithMetadata file :
+          Scala.<FileStatusWithMetadata>list(partition.files().toList())) {
         if (wanted.test(file.getPath())) {
-          splits.addAll(Scala.list(PartitionedFileUtil.splitFiles(file, file.getPath(), true, splitBytes, partition.values())));
+          splits.addAll(
+              Scala.list(
+                  PartitionedFileUtil.splitFiles(
+                      file, file.getPath(), true, splitBytes, partition.values())));
         }
       }
     }
     splits.sort(Comparator.comparingLong(PartitionedFile::length).reversed());
-    return Scala.<FilePartition>list(FilePartition.getFilePartitions(scan.relation().sparkSession(), Scala.seq(splits), splitBytes)).toArray(FilePartition[]::new);
+    return Scala.<FilePartition>list(
+            FilePartition.getFilePartitions(
+                scan.relation().sparkSession(), Scala.seq(splits), splitBytes))
+        .toArray(FilePartition[]::new);
   }
 }

@@ -1,15 +1,14 @@
 package io.lockstep.spark.shuffle;
 
-import io.lockstep.spark.columns.Block;
 import io.lockstep.spark.columns.Batch;
 import io.lockstep.spark.columns.BatchSource;
+import io.lockstep.spark.columns.Block;
 import io.lockstep.spark.columns.BlockSplitter;
 import io.lockstep.spark.columns.Column;
 import io.lockstep.spark.columns.Limits;
 import io.lockstep.spark.columns.Workspace;
 import io.lockstep.spark.rows.Shape;
 import io.lockstep.spark.shim.Rdds;
-import java.util.Arrays;
 import java.util.List;
 import java.util.NoSuchElementException;
 import org.apache.spark.TaskContext;
@@ -66,7 +65,10 @@ final class BlockRecords extends AbstractIterator<Product2<Object, InternalRow>>
   @Override
   public boolean hasNext() {
     ready = ready == null && splitter != null ? splitter.nextBlock() : ready;
-if (ready == null) { close(); } return ready != null;
+    if (ready == null) {
+      close();
+    }
+    return ready != null;
   }
 
   /** A copy, since some shuffle writers keep their records as objects. */

@@ -1,10 +1,10 @@
 package io.lockstep.spark.shuffle;
 
-import io.lockstep.spark.columns.Block;
-import io.lockstep.spark.columns.BlockStream;
 import io.lockstep.spark.columns.Batch;
 import io.lockstep.spark.columns.BatchSource;
+import io.lockstep.spark.columns.Block;
 import io.lockstep.spark.columns.BlockReader;
+import io.lockstep.spark.columns.BlockStream;
 import io.lockstep.spark.columns.Limits;
 import io.lockstep.spark.rows.UnsafeRows;
 import java.util.List;
@@ -17,7 +17,10 @@ import org.jspecify.annotations.Nullable;
 import scala.collection.AbstractIterator;
 import scala.collection.Iterator;
 
-/** A reducer's blocks: as they are or as a source for a Lockstep join, or as rows for any other operator. */
+/**
+ * A reducer's blocks: as they are or as a source for a Lockstep join, or as rows for any other
+ * operator.
+ */
 final class BlockRows extends AbstractIterator<InternalRow> implements BatchSource, BlockStream {
   private final Iterator<InternalRow> blocks;
   private final List<DataType> types;
@@ -42,7 +45,10 @@ final class BlockRows extends AbstractIterator<InternalRow> implements BatchSour
       return null;
     }
     UnsafeRow record = (UnsafeRow) blocks.next();
-    return new Block((byte[]) record.getBaseObject(), (int) (record.getBaseOffset() - Platform.BYTE_ARRAY_OFFSET), record.getSizeInBytes());
+    return new Block(
+        (byte[]) record.getBaseObject(),
+        (int) (record.getBaseOffset() - Platform.BYTE_ARRAY_OFFSET),
+        record.getSizeInBytes());
   }
 
   @Override

@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class SparkRouter implements BlockSplitter.Router {
   private static final int SPARKS_SEED = 42;
-private static final int MOST_SLICES = 1024;
-private static final int MOST_SLICES_IN_PARTITION = 32;
+  private static final int MOST_SLICES = 1024;
+  private static final int MOST_SLICES_IN_PARTITION = 32;
 
   private final Batch buffer;
   private final List<Expression> key;
@@ -37,7 +37,8 @@ private static final int MOST_SLICES_IN_PARTITION = 32;
   SparkRouter(List<DataType> types, List<Expression> key, int partitions, int mapPartition) {
     this.buffer = new Batch(types);
     this.key = key;
-    this.slices = partitions * Math.max(1, Math.min(MOST_SLICES / partitions, MOST_SLICES_IN_PARTITION));
+    this.slices =
+        partitions * Math.max(1, Math.min(MOST_SLICES / partitions, MOST_SLICES_IN_PARTITION));
     this.expression =
         key.stream().allMatch(SparkRouter::isPlain)
             ? null

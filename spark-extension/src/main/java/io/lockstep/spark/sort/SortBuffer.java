@@ -61,7 +61,7 @@ final class SortBuffer implements BatchSource {
       batch.rows().copyTo(into, next, count);
     } else {
       count = scratch.gather(batch.rows(), order, next, end - next, limits);
-scratch.copyTo(into, 0, count);
+      scratch.copyTo(into, 0, count);
     }
     next += count;
     return true;

@@ -1,17 +1,19 @@
 package io.lockstep.spark.columns;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import java.nio.charset.StandardCharsets;
 import org.junit.jupiter.api.Test;
-import java.util.List;
-import java.util.Arrays;
-import java.util.Random;
-import net.jqwik.api.Property;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+
 class BlockTest {
   private static final List<DataType> TYPES = List.of(DataTypes.LongType, DataTypes.BinaryType);
 
@@ -50,7 +52,10 @@ class BlockTest {
     Batch batch = new Batch(List.of(DataTypes.BinaryType));
     Random random = new Random(8);
     for (int row = 0; row < 1000; row++) {
-      byte[] digits = "%018d".formatted(random.nextLong(1_000_000_000_000_000_000L)).getBytes(StandardCharsets.UTF_8);
+      byte[] digits =
+          "%018d"
+              .formatted(random.nextLong(1_000_000_000_000_000_000L))
+              .getBytes(StandardCharsets.UTF_8);
       ((BytesColumn) batch.column(0)).append(digits, 0, digits.length);
     }
     assertThat(new BlockWriter().encode(batch, 0, 1000, 0).length()).isBetween(9000, 9100);
@@ -58,7 +63,10 @@ class BlockTest {
 
   private static List<String> text(Batch batch) {
     return IntStream.range(0, batch.size())
-        .mapToObj(row -> (batch.column(0).isNullAt(row) ? "null" : batch.column(0).getLong(row)) + Arrays.toString(batch.column(1).getBinary(row)))
+        .mapToObj(
+            row ->
+                (batch.column(0).isNullAt(row) ? "null" : batch.column(0).getLong(row))
+                    + Arrays.toString(batch.column(1).getBinary(row)))
         .toList();
   }
 }

@@ -19,9 +19,9 @@ final class OpenFile implements InputFile, AutoCloseable {
   private static final int TAIL_BYTES = 128 << 10;
 
   /** Small, since reads are large and a larger buffer would only copy them once more. */
-private static final int STREAM_BUFFER_BYTES = 4 << 10;
+  private static final int STREAM_BUFFER_BYTES = 4 << 10;
 
-private final Path path;
+  private final Path path;
   private final long length;
   private final InputMetrics metrics;
   private final FSDataInputStream stream;

@@ -1,12 +1,12 @@
 package io.lockstep.spark.scan.parquet;
 
-import org.apache.hadoop.fs.Path;
 import io.lockstep.spark.columns.Batch;
 import io.lockstep.spark.columns.Workspace;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
 import org.apache.parquet.HadoopReadOptions;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.hadoop.ParquetFileReader;
@@ -35,7 +35,8 @@ public final class ParquetFile implements AutoCloseable {
     this.settings = settings;
     this.workspace = workspace;
     Path path = split.toPath();
-this.options = HadoopReadOptions.builder(conf, path)
+    this.options =
+        HadoopReadOptions.builder(conf, path)
             .withRange(split.start(), split.start() + split.length())
             .build();
     this.file =
