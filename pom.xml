@@ -32,6 +32,7 @@
     <spark.version>4.1.3</spark.version>
     <scala.binary.version>2.13</scala.binary.version>
     <hadoop.version>3.4.2</hadoop.version>
+    <test.heap>2g</test.heap>
     <jmh.version>1.37</jmh.version>
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone.options>
     <!-- What spark-submit passes to a JVM, for the JVMs that this build starts itself. -->
@@ -165,7 +166,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
-          <argLine>-Xmx2g ${spark.jvm.options}</argLine>
+          <argLine>-Xmx${test.heap} ${spark.jvm.options}</argLine>
           <environmentVariables>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
             <LC_ALL>C.UTF-8</LC_ALL>

@@ -1,5 +1,6 @@
 package io.lockstep.spark;
 
+import io.lockstep.spark.shuffle.BlockExchange;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -81,7 +82,14 @@ class MemoryTest extends FileTest {
   }
 
   @Test
-  void sortAboveAFullHashTableStillGetsMemory() {
+  void mapTaskBuffersLittleAtTwoThousandPartitions() {
+    set("spark.sql.shuffle.partitions", 2000);
+    Dataset<Row> result = spark.sql("SELECT sum(octet_length(s)) FROM (SELECT id, concat(repeat('0', 246), id + 1000000000) s FROM range(0, 1000000, 1, 1)) JOIN range(1000000) USING (id)");
+    assertThat(result.collectAsList().get(0).getLong(0)).isEqualTo(256_000_000);
+    assertThat(Plan.of(result).metric(BlockExchange.class, "peakMemory")).isBetween(1L, 80L << 20);
+  }
+
+  @Test void sortAboveAFullHashTableStillGetsMemory() {
     set("spark.sql.shuffle.partitions", 2);
     set(AQE, false);
     String rows = "(SELECT id k, concat(repeat('0', 96), id % 1000 + 1000) s FROM range(2500000))";

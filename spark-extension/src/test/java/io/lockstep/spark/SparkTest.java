@@ -27,7 +27,10 @@ abstract class SparkTest {
   /** The tag of a class whose failed tasks run again. Elsewhere that could hide a fault. */
   static final String RETRIES = "retries";
 
-  @TempDir static Path folder;
+  /** The tag of a class whose tasks each own both cores. */
+static final String TWO_CORES = "two-cores";
+
+@TempDir static Path folder;
   static SparkSession spark;
   private static Map<String, String> defaults;
 
@@ -39,7 +42,8 @@ abstract class SparkTest {
             .config(
                 "spark.sql.extensions",
                 LockstepExtensions.class.getName() + "," + Scribbler.Extension.class.getName())
-            .config("spark.ui.enabled", false)
+            .config("spark.task.cpus", test.getTags().contains(TWO_CORES) ? 2 : 1)
+.config("spark.ui.enabled", false)
             .config("spark.driver.host", "127.0.0.1")
             .config("spark.local.dir", folder.resolve("local").toString())
             .config("spark.sql.warehouse.dir", folder.resolve("warehouse").toString())

@@ -79,7 +79,7 @@ class HashTableTest {
   @EnabledIfSystemProperty(
       named = "hash.huge",
       matches = "true",
-      disabledReason = "needs an 8 GB heap")
+      disabledReason = "needs a 10 GB heap")
   void tableOfOverTwoGigabytesIsRight() {
     int rows = 280_000_000;
     HashTable table = HashTable.build(ascending(rows), rows, new Workers(NEW_THREADS, 2, () -> {}));

@@ -20,6 +20,7 @@ final class HashJoin implements JoinedRows {
   private final List<Input> lanes;
   private final int depth;
   private final BuildSide build;
+private final Workspace.Holding streamed;
   private @Nullable JoinedRows rows;
   private boolean closed;
 
@@ -28,6 +29,7 @@ final class HashJoin implements JoinedRows {
     this.wiring = wiring;
     this.lanes = lanes;
     this.depth = depth;
+this.streamed = wiring.workspace().newHolding();
     this.build = new BuildSide(wiring.task(), depth > 0);
   }
 
@@ -48,7 +50,7 @@ final class HashJoin implements JoinedRows {
 
   private JoinedRows probe() {
     Workspace workspace = wiring.workspace();
-    Streamed first = new Streamed(lanes.get(0).source(), lanes.get(0).newBatch());
+    Streamed first = new Streamed(lanes.get(0).source(), lanes.get(0).newBatch(), streamed);
     return wiring.gather(
         new HashChain(first, workspace.limits().batchRows(), workspace::checkpoint),
         first.batch.rows(),
@@ -67,11 +69,11 @@ final class HashJoin implements JoinedRows {
       rows.close();
       rows = null;
     }
-    build.close();
-    lanes.forEach(lane -> lane.source().close());
+    streamed.update(0);
+build.close(); lanes.forEach(lane -> lane.source().close());
   }
 
-  private record Streamed(BatchSource source, KeyedBatch batch) implements KeyStream {
+  private record Streamed(BatchSource source, KeyedBatch batch, Workspace.Holding holding) implements KeyStream {
     @Override
     public Keys keys() {
       return batch.keys();
@@ -85,6 +87,7 @@ final class HashJoin implements JoinedRows {
     @Override
     public boolean advance(int dropped) {
       batch.dropFirst(dropped);
+holding.update(batch.retainedBytes());
       return batch.read(source);
     }
   }

@@ -1,5 +1,7 @@
 package io.lockstep.spark.join;
 
+import io.lockstep.spark.columns.Concatenated;
+import java.util.ArrayList;
 import io.lockstep.spark.columns.BatchSource;
 import java.util.List;
 import java.util.Objects;
@@ -11,35 +13,41 @@ import java.util.stream.IntStream;
  * cache.
  */
 final class SlicedJoin extends TurnJoin {
-  private static final long CACHE_BYTES = 4 << 20;
+  /** For each core that the task owns. */
+private static final long CACHE_BYTES = 4 << 20;
 
-  private boolean streamsFirstLane;
+  /** With tables up to this many times the cache, a far larger first lane is not worth holding. */
+  private static final int MODEST_TABLES = 16;
+
+  private static final int FAR_LARGER = 4;
+
+  private boolean filedAll;
 
   SlicedJoin(Wiring wiring, List<Input> lanes) {
-    super(wiring, lanes, CACHE_BYTES);
+    super(wiring, lanes, CACHE_BYTES * wiring.workspace().task().cpus());
   }
 
   @Override
   void fileLanes() {
     for (int lane = 1; lane < lanes.size(); lane++) {
-      file(lane, shuffled(lane).blocks());
+      file(lane, shuffled(lane).blocks(), Long.MAX_VALUE);
     }
-    streamsFirstLane = buildBytes() <= roomBytes;
-    if (!streamsFirstLane) {
-      file(0, shuffled(0).blocks());
+    long tables = buildBytes();
+    long most = tables <= MODEST_TABLES * roomBytes ? FAR_LARGER * tables : Long.MAX_VALUE;
+    filedAll = tables > roomBytes && file(0, shuffled(0).blocks(), most);
+    if (!filedAll) {
+      // The rest of the first lane streams past all of the tables, in one turn.
+      roomBytes = tables;
     }
   }
 
   @Override
   JoinedRows openTurn(List<BatchSource> rows, long bytes) {
-    List<Input> inputs =
-        IntStream.range(0, lanes.size())
-            .mapToObj(
-                lane ->
-                    lane == 0 && streamsFirstLane
-                        ? lanes.get(0)
-                        : lanes.get(lane).withSource(shuffled(lane).toLane().apply(rows.get(lane))))
-            .toList();
+    List<Input> inputs = new ArrayList<>();
+    for (int lane = 0; lane < lanes.size(); lane++) {
+      BatchSource filed = shuffled(lane).toLane().apply(rows.get(lane));
+      inputs.add(lanes.get(lane).withSource(lane > 0 || filedAll ? filed : new Concatenated(List.of(filed, lanes.get(0).source()))));
+    }
     return new HashJoin(wiring, inputs, 1);
   }
 

@@ -1,5 +1,6 @@
 package io.lockstep.spark.join;
 
+import io.lockstep.spark.columns.Limits;
 import io.lockstep.kernels.combine.Condition;
 import io.lockstep.kernels.combine.RowFunction;
 import io.lockstep.spark.columns.Batch;
@@ -38,7 +39,10 @@ final class SlotFunctions {
     }
   }
 
-  static final class Computation implements RowFunction {
+  /** Computed columns: their code, their values, and the account of their memory. */
+record Results(RowProjection projection, Batch rows, Workspace.Holding holding) {}
+
+static final class Computation implements RowFunction {
     private final RowProjection projection;
     private final SlotColumns slots;
     private final Batch results;
@@ -46,13 +50,13 @@ final class SlotFunctions {
     private final Workspace.Holding holding;
     private long bytes;
 
-    Computation(RowProjection projection, SlotColumns slots, Batch results, Workspace workspace) {
-      this.projection = projection;
-      this.slots = slots;
-      this.results = results;
-      this.mostBytes = workspace.limits().batchBytes();
-      this.holding = workspace.newHolding();
-    }
+Computation(Results results, SlotColumns slots, Limits limits) {
+this.projection = results.projection;
+this.slots = slots;
+this.results = results.rows;
+this.mostBytes = limits.batchBytes();
+this.holding = results.holding;
+}
 
     @Override
     public void startChunk() {

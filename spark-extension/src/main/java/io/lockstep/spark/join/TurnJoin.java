@@ -27,7 +27,7 @@ abstract class TurnJoin implements JoinedRows {
   final List<Input> lanes;
 
   /** The size of tables that a turn aims for. */
-  final long roomBytes;
+  long roomBytes;
 
   private final BlockStore store;
 
@@ -57,16 +57,23 @@ abstract class TurnJoin implements JoinedRows {
   /** Joins the stored rows of each lane, whose tables would take that many bytes. */
   abstract JoinedRows openTurn(List<BatchSource> rows, long bytes);
 
-  final void file(int lane, BlockStream stream) {
-    for (Block block = stream.nextBlock(); block != null; block = stream.nextBlock()) {
+  /** Files blocks until they end, which it reports, or until their rows take that many bytes. */
+final boolean file(int lane, BlockStream stream, long mostBytes) {
+for (long bytes = 0; bytes < mostBytes; ) {
+Block block = stream.nextBlock();
+if (block == null) {
+return true;
+}
+bytes += block.decodedBytes();
       wiring.workspace().checkpoint();
       int shelf = block.slice() % SHELVES;
       blocks[lane][shelf].add(store.size());
       store.add(block);
 
       buildBytes[shelf] += lane == 0 ? 0 : BuildSide.bytesFor(block.rows(), block.decodedBytes());
-    }
-  }
+}
+return false;
+}
 
   /** What the tables of all that is filed would take. */
   final long buildBytes() {

@@ -1,5 +1,7 @@
 package io.lockstep.spark.join;
 
+import java.util.HashMap;
+import java.util.Map;
 import io.lockstep.kernels.combine.JoinChain;
 import io.lockstep.kernels.combine.JoinKind;
 import io.lockstep.spark.columns.Batch;
@@ -18,10 +20,30 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 
-/** Connects a {@link Chain} to either kernel. A step's index is also its stage's. */
-record Wiring(ChainTask task, Chain chain) {
+/**
+ * Connects a {@link Chain} to either kernel, as often as a join has turns. A step's index is also its
+ * stage's.
+ */
+final class Wiring {
   /** A lane in the form that a kernel takes, and the rows that its positions point into. */
   record Lane<L>(L rows, Batch batch) {}
+
+  private final ChainTask task;
+  private final Chain chain;
+
+  // Both by the indexes of their expressions, so that each is compiled once.
+  private final Map<List<Integer>, RowPredicate> predicates = new HashMap<>();
+
+  private final Map<List<Integer>, SlotFunctions.Results> results = new HashMap<>();
+
+  Wiring(ChainTask task, Chain chain) {
+    this.task = task;
+    this.chain = chain;
+  }
+
+  ChainTask task() {
+    return task;
+  }
 
   Workspace workspace() {
     return task.workspace();
@@ -73,12 +95,9 @@ record Wiring(ChainTask task, Chain chain) {
         kernel.apply(test(filter.conjuncts()));
         columnsByStep.add(new Column[0]);
       } else {
-        List<Expression> computed = task.pick(((Chain.Compute) step).expressions());
-        RowProjection projection = new RowProjection(computed, task.partition());
-        Batch results = new Batch(Expressions.types(computed));
-        kernel.apply(
-            new SlotFunctions.Computation(projection, inputsOf(projection), results, workspace()));
-        columnsByStep.add(results.columns());
+        SlotFunctions.Results computed = results.computeIfAbsent(((Chain.Compute) step).expressions(), this::compile);
+        kernel.apply(new SlotFunctions.Computation(computed, inputsOf(computed.projection()), workspace().limits()));
+        columnsByStep.add(computed.rows().columns());
       }
     }
 
@@ -101,8 +120,12 @@ record Wiring(ChainTask task, Chain chain) {
       }
     }
 
-    SlotFunctions.Test test(List<Integer> conjuncts) {
-      RowPredicate predicate = new RowPredicate(task.pick(conjuncts), task.partition());
+    SlotFunctions.Results compile(List<Integer> indexes) {
+List<Expression> computed = task.pick(indexes);
+return new SlotFunctions.Results(new RowProjection(computed, task.partition()), new Batch(Expressions.types(computed)), workspace().newHolding());
+}
+
+SlotFunctions.Test test(List<Integer> conjuncts) { RowPredicate predicate = predicates.computeIfAbsent(conjuncts, key -> new RowPredicate(task.pick(key), task.partition()));
       return new SlotFunctions.Test(predicate, inputsOf(predicate));
     }
 

@@ -1,5 +1,6 @@
 package io.lockstep.spark.plan;
 
+import io.lockstep.spark.columns.Storage;
 import io.lockstep.spark.columns.Columns;
 import io.lockstep.spark.columns.Limits;
 import io.lockstep.spark.exec.LockstepScan;
@@ -64,7 +65,7 @@ final class ScanPlanner {
             .child()
             .exists(node -> node.expressions().exists(expression -> !expression.deterministic()))
         && Scala.<Attribute>list(scan.output()).stream()
-            .allMatch(column -> Columns.canHold(column.dataType()))) {
+            .allMatch(ScanPlanner::isFlat)) {
       SparkPlan node =
           node(exchange.child(), scan, LockstepScan.Layout.unordered(exchange.limits()));
       node.copyTagsFrom(exchange.child());
@@ -88,7 +89,11 @@ final class ScanPlanner {
         : Optional.empty();
   }
 
-  private static SparkPlan filtered(SparkPlan spark) {
+  private static boolean isFlat(Attribute column) {
+return Storage.find(column.dataType()).filter(Storage::canBeKey).isPresent();
+}
+
+private static SparkPlan filtered(SparkPlan spark) {
     return spark instanceof ProjectExec project ? project.child() : spark;
   }
 

@@ -1,5 +1,8 @@
 package io.lockstep.spark.rows;
 
+import java.util.function.UnaryOperator;
+import java.util.Arrays;
+import java.util.stream.IntStream;
 import io.lockstep.spark.columns.Batch;
 import io.lockstep.spark.columns.BatchSource;
 import io.lockstep.spark.columns.Column;
@@ -24,39 +27,27 @@ public final class ProjectedSource extends ForwardingSource {
   private final @Nullable RowProjection projection;
   private int row;
 
-  private ProjectedSource(
-      BatchSource source,
-      List<DataType> types,
-      List<Expression> bound,
-      int partition,
-      Limits limits) {
+  private ProjectedSource(BatchSource source, List<DataType> types, int[] copied, @Nullable RowProjection projection, Limits limits) {
     super(source);
     this.limits = limits;
     this.input = new Batch(types);
-    this.copied = new int[bound.size()];
-    List<Expression> expressions = new ArrayList<>();
-    for (int i = 0; i < copied.length; i++) {
-      copied[i] = bound.get(i) instanceof BoundReference column ? column.ordinal() : -1;
-      if (copied[i] < 0) {
-        expressions.add(bound.get(i));
-      }
-    }
-    this.computed = new Column[expressions.size()];
-    this.projection = expressions.isEmpty() ? null : new RowProjection(expressions, partition);
+    this.copied = copied;
+    this.computed = new Column[(int) Arrays.stream(copied).filter(ordinal -> ordinal < 0).count()];
+    this.projection = projection;
   }
 
-  /** The source itself if the expressions are just its columns. */
-  public static BatchSource of(
-      BatchSource source,
-      List<DataType> types,
-      List<Expression> bound,
-      int partition,
-      Limits limits) {
-    boolean same = bound.size() == types.size();
-    for (int i = 0; same && i < bound.size(); i++) {
-      same = bound.get(i) instanceof BoundReference column && column.ordinal() == i;
+  /**
+   * Wraps sources of those types, which share its compiled code. It leaves them as they are if the
+   * expressions are just their columns.
+   */
+  public static UnaryOperator<BatchSource> of(List<DataType> types, List<Expression> bound, int partition, Limits limits) {
+    int[] copied = bound.stream().mapToInt(each -> each instanceof BoundReference column ? column.ordinal() : -1).toArray();
+    if (Arrays.equals(copied, IntStream.range(0, types.size()).toArray())) {
+      return UnaryOperator.identity();
     }
-    return same ? source : new ProjectedSource(source, types, bound, partition, limits);
+    List<Expression> others = bound.stream().filter(each -> !(each instanceof BoundReference)).toList();
+    RowProjection projection = others.isEmpty() ? null : new RowProjection(others, partition);
+    return source -> new ProjectedSource(source, types, copied, projection, limits);
   }
 
   @Override

@@ -49,7 +49,7 @@ public record BucketReader(
             : new MergedSource(
                 new Order(types, List.of(new KeyColumn(sortedOrdinal)), workspace), inputs);
     if (key.isEmpty() || (sortedOrdinal >= 0 && key.size() == 1)) {
-      return ProjectedSource.of(rows, types, projections, partition, workspace.limits());
+      return ProjectedSource.of(types, projections, partition, workspace.limits()).apply(rows);
     }
     return sortByWholeKey(rows, partition, workspace);
   }
@@ -61,12 +61,12 @@ public record BucketReader(
     List<DataType> types = Expressions.types(columns);
     Order order = new Order(types, keyColumns, workspace);
     BatchSource projected =
-        ProjectedSource.of(rows, files.types(), columns, partition, workspace.limits());
+        ProjectedSource.of(files.types(), columns, partition, workspace.limits()).apply(rows);
     BatchSource sorted =
         sortedOrdinal < 0
             ? new SortedSource(order, projected)
             : new RunSortedSource(order, projected);
     List<Expression> output = Expressions.references(types.subList(0, projections.size()));
-    return ProjectedSource.of(sorted, types, output, partition, workspace.limits());
+    return ProjectedSource.of(types, output, partition, workspace.limits()).apply(sorted);
   }
 }

@@ -30,7 +30,7 @@ public record Setting<T>(
           "spark.lockstep.spill.threshold",
           "64m",
           "a size from 0, such as 512k or 1g",
-          "The most bytes of long runs, or of rows being sorted, that a node keeps in memory in one task. Its hash tables may take 16 times as much. It spills sooner if Spark refuses the memory.",
+          "The most bytes of long runs, or of rows being sorted, that a node keeps in memory in one task. A hash join may keep 16 times as much. It spills sooner if Spark refuses the memory.",
           text -> atLeast(0, JavaUtils.byteStringAsBytes(text)));
 
   public static final List<Setting<?>> ALL = List.of(ENABLED, BATCH_ROWS, SPILL_THRESHOLD);

@@ -1,5 +1,7 @@
 package io.lockstep.spark.shuffle;
 
+import java.util.HashMap;
+import java.util.Map;
 import io.lockstep.spark.columns.Limits;
 import io.lockstep.spark.rows.Expressions;
 import io.lockstep.spark.rows.Shape;
@@ -40,11 +42,12 @@ import scala.math.BigInt;
 public final class BlockExchange extends ShuffleExchangeExec {
   private static final long serialVersionUID = 1;
   private static final String ROWS = "numOutputRows";
+private static final String PEAK_MEMORY = "peakMemory";
   private static final String DATA_SIZE = "dataSize";
   private static final String PARTITIONS = "numPartitions";
 
   private final Limits limits;
-  private final SQLMetric rows = SQLMetrics.createMetric(sparkContext(), "number of output rows");
+  private @Nullable Map<String, SQLMetric> metrics;
 
   private transient @Nullable RDD<InternalRow> input;
   private transient @Nullable ShuffleDependency<Object, InternalRow, InternalRow> dependency;
@@ -101,15 +104,27 @@ public final class BlockExchange extends ShuffleExchangeExec {
 
   @Override
   public scala.collection.immutable.Map<String, SQLMetric> metrics() {
-    return super.metrics().updated(ROWS, rows);
-  }
+    return Scala.map(metricsByName());
+}
+
+/** Not made with the node, which executors copy too, where there is no session. */
+private synchronized Map<String, SQLMetric> metricsByName() {
+if (metrics == null) {
+metrics = new HashMap<>(Scala.map(super.metrics()));
+metrics.put(ROWS, SQLMetrics.createMetric(sparkContext(), "number of output rows"));
+metrics.put(PEAK_MEMORY, SQLMetrics.createSizeMetric(sparkContext(), "peak memory", -1));
+}
+return metrics;
+}
+
+
 
   @Override
   public Statistics runtimeStatistics() {
     Statistics ofBlocks = super.runtimeStatistics();
     return new Statistics(
         ofBlocks.sizeInBytes(),
-        Option.apply(BigInt.apply(rows.value())),
+        Option.apply(BigInt.apply(longMetric(ROWS).value())),
         ofBlocks.attributeStats(),
         ofBlocks.isRuntime());
   }
@@ -132,7 +147,7 @@ public final class BlockExchange extends ShuffleExchangeExec {
           Expressions.bind(Scala.<Expression>list(hash.expressions()), Scala.list(output()));
       BlockRecords.Writer writer =
           new BlockRecords.Writer(
-              Shape.of(child()), key, hash.numPartitions(), limits, rows, longMetric(DATA_SIZE));
+              Shape.of(child()), key, hash.numPartitions(), limits, longMetric(ROWS), longMetric(DATA_SIZE), longMetric(PEAK_MEMORY));
       dependency =
           Shuffles.dependency(
               Rdds.map(inputRDD(), Product2.class, writer), hash.numPartitions(), metrics());

@@ -1,5 +1,7 @@
 package io.lockstep.spark;
 
+import org.junit.jupiter.api.Test;
+import io.lockstep.spark.exec.LockstepHashJoin;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lockstep.spark.shuffle.BlockExchange;
@@ -14,7 +16,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag(SparkTest.RETRIES)
-class RetryTest extends SparkTest {
+@Tag(SparkTest.TWO_CORES)
+class TaskSettingsTest extends SparkTest {
   private static final AtomicInteger ROWS_UNTIL_FAILURE = new AtomicInteger();
 
   @ParameterizedTest
@@ -44,5 +47,12 @@ class RetryTest extends SparkTest {
     assertThat(rows(retried)).isEqualTo(expected);
     assertThat(ROWS_UNTIL_FAILURE.get()).isLessThanOrEqualTo(-3000);
     assertThat(Plan.of(retried).all(BlockExchange.class)).hasSize(2);
+  }
+
+  @Test
+  void taskWithTwoCoresBuildsOnBoth() {
+    Plan plan = sameRows("SELECT count(*), sum(x.id) FROM range(900000) x JOIN range(0, 900000, 2) y ON x.id = y.id DIV 3");
+    assertThat(plan.all(LockstepHashJoin.class)).hasSize(1);
+    assertThat(Thread.getAllStackTraces().keySet()).anyMatch(thread -> thread.getName().startsWith("lockstep-build"));
   }
 }
