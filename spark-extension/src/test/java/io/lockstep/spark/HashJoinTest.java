@@ -66,22 +66,30 @@ class HashJoinTest extends SparkTest {
   void lanesLargerThanTheCacheAreJoinedInTurns(String threshold) {
     set(SPILL, threshold);
     set("spark.sql.shuffle.partitions", 2);
-    String rows = "(SELECT IF(id %% 99 = 0, NULL, pmod(xxhash64(id, %d), 300000)) k, id v, md5(string(id)) s, array(id) l FROM range(200000))";
-    hashes(3, """
+    String rows =
+        "(SELECT IF(id %% 99 = 0, NULL, pmod(xxhash64(id, %d), 300000)) k, id v, md5(string(id)) s, array(id) l FROM range(200000))";
+    hashes(
+        3,
+        """
         SELECT count(*), sum(hash(x.k, x.s, z.l, z.s, c)) FROM
           (SELECT x.k, x.v + y.v c, y.s FROM %s x FULL JOIN %s y ON x.k = y.k AND x.v %% 7 != y.v %% 5) x
           FULL JOIN %s z ON x.k = z.k AND x.c > z.v"""
-        .formatted(rows.formatted(1), rows.formatted(2), rows.formatted(3)));
+            .formatted(rows.formatted(1), rows.formatted(2), rows.formatted(3)));
   }
 
   @Test
   void farLargerFirstLaneIsStreamedAndNotHeld() {
     set("spark.sql.shuffle.partitions", 1);
-    Plan plan = hashes(2, "SELECT count(*), sum(x.v), sum(y.id) FROM (SELECT id % 300000 id, xxhash64(id) DIV 9999999 v FROM range(3000000)) x FULL JOIN range(200000, 320000) y USING (id)");
-    assertThat(plan.metric(LockstepHashJoin.class, "peakMemory")).isLessThan(plan.metric(BlockExchange.class, "shuffleBytesWritten"));
+    Plan plan =
+        hashes(
+            2,
+            "SELECT count(*), sum(x.v), sum(y.id) FROM (SELECT id % 300000 id, xxhash64(id) DIV 9999999 v FROM range(3000000)) x FULL JOIN range(200000, 320000) y USING (id)");
+    assertThat(plan.metric(LockstepHashJoin.class, "peakMemory"))
+        .isLessThan(plan.metric(BlockExchange.class, "shuffleBytesWritten"));
   }
 
-  @Test void joinInASubqueryOfAnExpressionThatExecutorsCompile() {
+  @Test
+  void joinInASubqueryOfAnExpressionThatExecutorsCompile() {
     set(AQE, false);
     set("spark.sql.codegen.wholeStage", false);
     String count = "(SELECT count(*) FROM u0 JOIN u1 USING (k))";
@@ -89,7 +97,8 @@ class HashJoinTest extends SparkTest {
     assertThat(plan.toString()).contains("LockstepHashJoin", "in columnar blocks");
   }
 
-  @Test void sortedLaneIsNeitherShuffledNorHashed() {
+  @Test
+  void sortedLaneIsNeitherShuffledNorHashed() {
     Plan plan = sameRows("SELECT * FROM u0 JOIN sorted USING (k) LEFT JOIN u1 USING (k)");
     assertThat(plan.all(LockstepMergeJoin.class))
         .singleElement()

@@ -1,6 +1,5 @@
 package io.lockstep.spark;
 
-import io.lockstep.spark.shuffle.BlockExchange;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,6 +8,7 @@ import io.lockstep.spark.exec.LockstepHashJoin;
 import io.lockstep.spark.exec.LockstepJoin;
 import io.lockstep.spark.exec.LockstepMergeJoin;
 import io.lockstep.spark.exec.LockstepScan;
+import io.lockstep.spark.shuffle.BlockExchange;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -84,12 +84,15 @@ class MemoryTest extends FileTest {
   @Test
   void mapTaskBuffersLittleAtTwoThousandPartitions() {
     set("spark.sql.shuffle.partitions", 2000);
-    Dataset<Row> result = spark.sql("SELECT sum(octet_length(s)) FROM (SELECT id, concat(repeat('0', 246), id + 1000000000) s FROM range(0, 1000000, 1, 1)) JOIN range(1000000) USING (id)");
+    Dataset<Row> result =
+        spark.sql(
+            "SELECT sum(octet_length(s)) FROM (SELECT id, concat(repeat('0', 246), id + 1000000000) s FROM range(0, 1000000, 1, 1)) JOIN range(1000000) USING (id)");
     assertThat(result.collectAsList().get(0).getLong(0)).isEqualTo(256_000_000);
     assertThat(Plan.of(result).metric(BlockExchange.class, "peakMemory")).isBetween(1L, 80L << 20);
   }
 
-  @Test void sortAboveAFullHashTableStillGetsMemory() {
+  @Test
+  void sortAboveAFullHashTableStillGetsMemory() {
     set("spark.sql.shuffle.partitions", 2);
     set(AQE, false);
     String rows = "(SELECT id k, concat(repeat('0', 96), id % 1000 + 1000) s FROM range(2500000))";

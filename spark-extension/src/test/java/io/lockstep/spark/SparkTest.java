@@ -28,9 +28,9 @@ abstract class SparkTest {
   static final String RETRIES = "retries";
 
   /** The tag of a class whose tasks each own both cores. */
-static final String TWO_CORES = "two-cores";
+  static final String TWO_CORES = "two-cores";
 
-@TempDir static Path folder;
+  @TempDir static Path folder;
   static SparkSession spark;
   private static Map<String, String> defaults;
 
@@ -43,7 +43,7 @@ static final String TWO_CORES = "two-cores";
                 "spark.sql.extensions",
                 LockstepExtensions.class.getName() + "," + Scribbler.Extension.class.getName())
             .config("spark.task.cpus", test.getTags().contains(TWO_CORES) ? 2 : 1)
-.config("spark.ui.enabled", false)
+            .config("spark.ui.enabled", false)
             .config("spark.driver.host", "127.0.0.1")
             .config("spark.local.dir", folder.resolve("local").toString())
             .config("spark.sql.warehouse.dir", folder.resolve("warehouse").toString())

@@ -4,14 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lockstep.kernels.merge.MergeChain;
 import java.io.File;
-import java.lang.management.ManagementFactory;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import java.util.spi.ToolProvider;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.Dataset;
@@ -60,19 +58,14 @@ class SubmitTest {
         Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator, -1))
             .filter(entry -> !ours.contains(Path.of(entry).toAbsolutePath()))
             .collect(Collectors.joining(File.pathSeparator));
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-    command.addAll(
-        List.of(
-            "-XX:TieredStopAtLevel=1",
-            "-cp",
-            sparkAlone,
-            "org.apache.spark.deploy.SparkSubmit",
-            "--master",
-            "local[2]",
-            "--class",
-            Job.class.getName()));
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                "org.apache.spark.deploy.SparkSubmit",
+                "--master",
+                "local[2]",
+                "--class",
+                Job.class.getName()));
     command.addAll(List.of("--jars", jar(ours.get(0)) + "," + jar(ours.get(1))));
     for (String setting :
         List.of(
@@ -83,20 +76,7 @@ class SubmitTest {
       command.addAll(List.of("--conf", setting));
     }
     command.addAll(List.of(jar(ours.get(2)), folder.resolve("table").toString()));
-    Path log = folder.resolve("log");
-    Process job =
-        new ProcessBuilder(command)
-            .directory(folder.toFile())
-            .redirectErrorStream(true)
-            .redirectOutput(log.toFile())
-            .start();
-    try {
-      assertThat(job.waitFor(5, TimeUnit.MINUTES)).isTrue();
-    } finally {
-      job.destroyForcibly();
-    }
-
-    assertThat(Files.readString(log))
+    assertThat(ChildJvm.run(folder, sparkAlone, command).output())
         .contains(
             "On: [[550,1445]]",
             "Off: [[550,1445]]",

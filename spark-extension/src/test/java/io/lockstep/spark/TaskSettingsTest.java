@@ -1,9 +1,8 @@
 package io.lockstep.spark;
 
-import org.junit.jupiter.api.Test;
-import io.lockstep.spark.exec.LockstepHashJoin;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lockstep.spark.exec.LockstepHashJoin;
 import io.lockstep.spark.shuffle.BlockExchange;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -12,6 +11,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -51,8 +51,11 @@ class TaskSettingsTest extends SparkTest {
 
   @Test
   void taskWithTwoCoresBuildsOnBoth() {
-    Plan plan = sameRows("SELECT count(*), sum(x.id) FROM range(900000) x JOIN range(0, 900000, 2) y ON x.id = y.id DIV 3");
+    Plan plan =
+        sameRows(
+            "SELECT count(*), sum(x.id) FROM range(900000) x JOIN range(0, 900000, 2) y ON x.id = y.id DIV 3");
     assertThat(plan.all(LockstepHashJoin.class)).hasSize(1);
-    assertThat(Thread.getAllStackTraces().keySet()).anyMatch(thread -> thread.getName().startsWith("lockstep-build"));
+    assertThat(Thread.getAllStackTraces().keySet())
+        .anyMatch(thread -> thread.getName().startsWith("lockstep-build"));
   }
 }

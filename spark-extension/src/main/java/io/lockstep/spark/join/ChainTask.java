@@ -65,8 +65,9 @@ public record ChainTask(
   }
 
   private Input lane(Child child, List<Expression> columns, List<KeyColumn> key) {
-    UnaryOperator<BatchSource> project = ProjectedSource.of(child.types(), columns, partition, workspace.limits());
-UnaryOperator<BatchSource> toLane = rows -> project.apply(counted(rows, child.rowsRead()));
+    UnaryOperator<BatchSource> project =
+        ProjectedSource.of(child.types(), columns, partition, workspace.limits());
+    UnaryOperator<BatchSource> toLane = rows -> project.apply(counted(rows, child.rowsRead()));
     return new Input(
         toLane.apply(child.source()),
         Expressions.types(columns),

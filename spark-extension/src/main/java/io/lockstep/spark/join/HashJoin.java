@@ -20,7 +20,7 @@ final class HashJoin implements JoinedRows {
   private final List<Input> lanes;
   private final int depth;
   private final BuildSide build;
-private final Workspace.Holding streamed;
+  private final Workspace.Holding streamed;
   private @Nullable JoinedRows rows;
   private boolean closed;
 
@@ -29,7 +29,7 @@ private final Workspace.Holding streamed;
     this.wiring = wiring;
     this.lanes = lanes;
     this.depth = depth;
-this.streamed = wiring.workspace().newHolding();
+    this.streamed = wiring.workspace().newHolding();
     this.build = new BuildSide(wiring.task(), depth > 0);
   }
 
@@ -70,10 +70,12 @@ this.streamed = wiring.workspace().newHolding();
       rows = null;
     }
     streamed.update(0);
-build.close(); lanes.forEach(lane -> lane.source().close());
+    build.close();
+    lanes.forEach(lane -> lane.source().close());
   }
 
-  private record Streamed(BatchSource source, KeyedBatch batch, Workspace.Holding holding) implements KeyStream {
+  private record Streamed(BatchSource source, KeyedBatch batch, Workspace.Holding holding)
+      implements KeyStream {
     @Override
     public Keys keys() {
       return batch.keys();
@@ -87,7 +89,7 @@ build.close(); lanes.forEach(lane -> lane.source().close());
     @Override
     public boolean advance(int dropped) {
       batch.dropFirst(dropped);
-holding.update(batch.retainedBytes());
+      holding.update(batch.retainedBytes());
       return batch.read(source);
     }
   }

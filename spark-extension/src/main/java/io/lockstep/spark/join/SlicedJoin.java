@@ -1,11 +1,10 @@
 package io.lockstep.spark.join;
 
+import io.lockstep.spark.columns.BatchSource;
 import io.lockstep.spark.columns.Concatenated;
 import java.util.ArrayList;
-import io.lockstep.spark.columns.BatchSource;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.IntStream;
 
 /**
  * Runs a chain whose lanes all come as blocks. The map tasks have sliced them already, so taking a
@@ -14,7 +13,7 @@ import java.util.stream.IntStream;
  */
 final class SlicedJoin extends TurnJoin {
   /** For each core that the task owns. */
-private static final long CACHE_BYTES = 4 << 20;
+  private static final long CACHE_BYTES = 4 << 20;
 
   /** With tables up to this many times the cache, a far larger first lane is not worth holding. */
   private static final int MODEST_TABLES = 16;
@@ -46,7 +45,13 @@ private static final long CACHE_BYTES = 4 << 20;
     List<Input> inputs = new ArrayList<>();
     for (int lane = 0; lane < lanes.size(); lane++) {
       BatchSource filed = shuffled(lane).toLane().apply(rows.get(lane));
-      inputs.add(lanes.get(lane).withSource(lane > 0 || filedAll ? filed : new Concatenated(List.of(filed, lanes.get(0).source()))));
+      inputs.add(
+          lanes
+              .get(lane)
+              .withSource(
+                  lane > 0 || filedAll
+                      ? filed
+                      : new Concatenated(List.of(filed, lanes.get(0).source()))));
     }
     return new HashJoin(wiring, inputs, 1);
   }

@@ -1,9 +1,9 @@
 package io.lockstep.spark.join;
 
-import io.lockstep.spark.columns.Limits;
 import io.lockstep.kernels.combine.Condition;
 import io.lockstep.kernels.combine.RowFunction;
 import io.lockstep.spark.columns.Batch;
+import io.lockstep.spark.columns.Limits;
 import io.lockstep.spark.columns.Workspace;
 import io.lockstep.spark.rows.RowPredicate;
 import io.lockstep.spark.rows.RowProjection;
@@ -40,9 +40,9 @@ final class SlotFunctions {
   }
 
   /** Computed columns: their code, their values, and the account of their memory. */
-record Results(RowProjection projection, Batch rows, Workspace.Holding holding) {}
+  record Results(RowProjection projection, Batch rows, Workspace.Holding holding) {}
 
-static final class Computation implements RowFunction {
+  static final class Computation implements RowFunction {
     private final RowProjection projection;
     private final SlotColumns slots;
     private final Batch results;
@@ -50,13 +50,13 @@ static final class Computation implements RowFunction {
     private final Workspace.Holding holding;
     private long bytes;
 
-Computation(Results results, SlotColumns slots, Limits limits) {
-this.projection = results.projection;
-this.slots = slots;
-this.results = results.rows;
-this.mostBytes = limits.batchBytes();
-this.holding = results.holding;
-}
+    Computation(Results results, SlotColumns slots, Limits limits) {
+      this.projection = results.projection;
+      this.slots = slots;
+      this.results = results.rows;
+      this.mostBytes = limits.batchBytes();
+      this.holding = results.holding;
+    }
 
     @Override
     public void startChunk() {

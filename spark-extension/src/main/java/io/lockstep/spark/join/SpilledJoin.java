@@ -41,8 +41,11 @@ final class SpilledJoin extends TurnJoin {
   }
 
   private void split(int lane, BatchSource rows) {
-    file(lane, new BlockSplitter(rows, new ByKey(lanes.get(lane).newBatch()), wiring.workspace()), Long.MAX_VALUE);
-}
+    file(
+        lane,
+        new BlockSplitter(rows, new ByKey(lanes.get(lane).newBatch()), wiring.workspace()),
+        Long.MAX_VALUE);
+  }
 
   @Override
   JoinedRows openTurn(List<BatchSource> rows, long bytes) {

@@ -58,22 +58,22 @@ abstract class TurnJoin implements JoinedRows {
   abstract JoinedRows openTurn(List<BatchSource> rows, long bytes);
 
   /** Files blocks until they end, which it reports, or until their rows take that many bytes. */
-final boolean file(int lane, BlockStream stream, long mostBytes) {
-for (long bytes = 0; bytes < mostBytes; ) {
-Block block = stream.nextBlock();
-if (block == null) {
-return true;
-}
-bytes += block.decodedBytes();
+  final boolean file(int lane, BlockStream stream, long mostBytes) {
+    for (long bytes = 0; bytes < mostBytes; ) {
+      Block block = stream.nextBlock();
+      if (block == null) {
+        return true;
+      }
+      bytes += block.decodedBytes();
       wiring.workspace().checkpoint();
       int shelf = block.slice() % SHELVES;
       blocks[lane][shelf].add(store.size());
       store.add(block);
 
       buildBytes[shelf] += lane == 0 ? 0 : BuildSide.bytesFor(block.rows(), block.decodedBytes());
-}
-return false;
-}
+    }
+    return false;
+  }
 
   /** What the tables of all that is filed would take. */
   final long buildBytes() {

@@ -1,7 +1,5 @@
 package io.lockstep.spark.join;
 
-import java.util.HashMap;
-import java.util.Map;
 import io.lockstep.kernels.combine.JoinChain;
 import io.lockstep.kernels.combine.JoinKind;
 import io.lockstep.spark.columns.Batch;
@@ -14,15 +12,17 @@ import io.lockstep.spark.rows.RowPredicate;
 import io.lockstep.spark.rows.RowProjection;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 
 /**
- * Connects a {@link Chain} to either kernel, as often as a join has turns. A step's index is also its
- * stage's.
+ * Connects a {@link Chain} to either kernel, as often as a join has turns. A step's index is also
+ * its stage's.
  */
 final class Wiring {
   /** A lane in the form that a kernel takes, and the rows that its positions point into. */
@@ -95,8 +95,11 @@ final class Wiring {
         kernel.apply(test(filter.conjuncts()));
         columnsByStep.add(new Column[0]);
       } else {
-        SlotFunctions.Results computed = results.computeIfAbsent(((Chain.Compute) step).expressions(), this::compile);
-        kernel.apply(new SlotFunctions.Computation(computed, inputsOf(computed.projection()), workspace().limits()));
+        SlotFunctions.Results computed =
+            results.computeIfAbsent(((Chain.Compute) step).expressions(), this::compile);
+        kernel.apply(
+            new SlotFunctions.Computation(
+                computed, inputsOf(computed.projection()), workspace().limits()));
         columnsByStep.add(computed.rows().columns());
       }
     }
@@ -121,11 +124,17 @@ final class Wiring {
     }
 
     SlotFunctions.Results compile(List<Integer> indexes) {
-List<Expression> computed = task.pick(indexes);
-return new SlotFunctions.Results(new RowProjection(computed, task.partition()), new Batch(Expressions.types(computed)), workspace().newHolding());
-}
+      List<Expression> computed = task.pick(indexes);
+      return new SlotFunctions.Results(
+          new RowProjection(computed, task.partition()),
+          new Batch(Expressions.types(computed)),
+          workspace().newHolding());
+    }
 
-SlotFunctions.Test test(List<Integer> conjuncts) { RowPredicate predicate = predicates.computeIfAbsent(conjuncts, key -> new RowPredicate(task.pick(key), task.partition()));
+    SlotFunctions.Test test(List<Integer> conjuncts) {
+      RowPredicate predicate =
+          predicates.computeIfAbsent(
+              conjuncts, key -> new RowPredicate(task.pick(key), task.partition()));
       return new SlotFunctions.Test(predicate, inputsOf(predicate));
     }
 

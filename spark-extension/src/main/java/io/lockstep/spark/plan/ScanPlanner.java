@@ -1,8 +1,7 @@
 package io.lockstep.spark.plan;
 
-import io.lockstep.spark.columns.Storage;
-import io.lockstep.spark.columns.Columns;
 import io.lockstep.spark.columns.Limits;
+import io.lockstep.spark.columns.Storage;
 import io.lockstep.spark.exec.LockstepScan;
 import io.lockstep.spark.rows.Expressions;
 import io.lockstep.spark.shim.Scala;
@@ -64,8 +63,7 @@ final class ScanPlanner {
         && !exchange
             .child()
             .exists(node -> node.expressions().exists(expression -> !expression.deterministic()))
-        && Scala.<Attribute>list(scan.output()).stream()
-            .allMatch(ScanPlanner::isFlat)) {
+        && Scala.<Attribute>list(scan.output()).stream().allMatch(ScanPlanner::isFlat)) {
       SparkPlan node =
           node(exchange.child(), scan, LockstepScan.Layout.unordered(exchange.limits()));
       node.copyTagsFrom(exchange.child());
@@ -90,10 +88,10 @@ final class ScanPlanner {
   }
 
   private static boolean isFlat(Attribute column) {
-return Storage.find(column.dataType()).filter(Storage::canBeKey).isPresent();
-}
+    return Storage.find(column.dataType()).filter(Storage::canBeKey).isPresent();
+  }
 
-private static SparkPlan filtered(SparkPlan spark) {
+  private static SparkPlan filtered(SparkPlan spark) {
     return spark instanceof ProjectExec project ? project.child() : spark;
   }
 

@@ -1,15 +1,14 @@
 package io.lockstep.spark.rows;
 
-import java.util.function.UnaryOperator;
-import java.util.Arrays;
-import java.util.stream.IntStream;
 import io.lockstep.spark.columns.Batch;
 import io.lockstep.spark.columns.BatchSource;
 import io.lockstep.spark.columns.Column;
 import io.lockstep.spark.columns.ForwardingSource;
 import io.lockstep.spark.columns.Limits;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.types.DataType;
@@ -27,7 +26,12 @@ public final class ProjectedSource extends ForwardingSource {
   private final @Nullable RowProjection projection;
   private int row;
 
-  private ProjectedSource(BatchSource source, List<DataType> types, int[] copied, @Nullable RowProjection projection, Limits limits) {
+  private ProjectedSource(
+      BatchSource source,
+      List<DataType> types,
+      int[] copied,
+      @Nullable RowProjection projection,
+      Limits limits) {
     super(source);
     this.limits = limits;
     this.input = new Batch(types);
@@ -40,12 +44,17 @@ public final class ProjectedSource extends ForwardingSource {
    * Wraps sources of those types, which share its compiled code. It leaves them as they are if the
    * expressions are just their columns.
    */
-  public static UnaryOperator<BatchSource> of(List<DataType> types, List<Expression> bound, int partition, Limits limits) {
-    int[] copied = bound.stream().mapToInt(each -> each instanceof BoundReference column ? column.ordinal() : -1).toArray();
+  public static UnaryOperator<BatchSource> of(
+      List<DataType> types, List<Expression> bound, int partition, Limits limits) {
+    int[] copied =
+        bound.stream()
+            .mapToInt(each -> each instanceof BoundReference column ? column.ordinal() : -1)
+            .toArray();
     if (Arrays.equals(copied, IntStream.range(0, types.size()).toArray())) {
       return UnaryOperator.identity();
     }
-    List<Expression> others = bound.stream().filter(each -> !(each instanceof BoundReference)).toList();
+    List<Expression> others =
+        bound.stream().filter(each -> !(each instanceof BoundReference)).toList();
     RowProjection projection = others.isEmpty() ? null : new RowProjection(others, partition);
     return source -> new ProjectedSource(source, types, copied, projection, limits);
   }

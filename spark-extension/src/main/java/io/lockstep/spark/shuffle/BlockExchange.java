@@ -1,14 +1,14 @@
 package io.lockstep.spark.shuffle;
 
-import java.util.HashMap;
-import java.util.Map;
 import io.lockstep.spark.columns.Limits;
 import io.lockstep.spark.rows.Expressions;
 import io.lockstep.spark.rows.Shape;
 import io.lockstep.spark.shim.Rdds;
 import io.lockstep.spark.shim.Scala;
 import io.lockstep.spark.shim.Shuffles;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.spark.ShuffleDependency;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -42,7 +42,7 @@ import scala.math.BigInt;
 public final class BlockExchange extends ShuffleExchangeExec {
   private static final long serialVersionUID = 1;
   private static final String ROWS = "numOutputRows";
-private static final String PEAK_MEMORY = "peakMemory";
+  private static final String PEAK_MEMORY = "peakMemory";
   private static final String DATA_SIZE = "dataSize";
   private static final String PARTITIONS = "numPartitions";
 
@@ -105,19 +105,17 @@ private static final String PEAK_MEMORY = "peakMemory";
   @Override
   public scala.collection.immutable.Map<String, SQLMetric> metrics() {
     return Scala.map(metricsByName());
-}
+  }
 
-/** Not made with the node, which executors copy too, where there is no session. */
-private synchronized Map<String, SQLMetric> metricsByName() {
-if (metrics == null) {
-metrics = new HashMap<>(Scala.map(super.metrics()));
-metrics.put(ROWS, SQLMetrics.createMetric(sparkContext(), "number of output rows"));
-metrics.put(PEAK_MEMORY, SQLMetrics.createSizeMetric(sparkContext(), "peak memory", -1));
-}
-return metrics;
-}
-
-
+  /** Not made with the node, which executors copy too, where there is no session. */
+  private synchronized Map<String, SQLMetric> metricsByName() {
+    if (metrics == null) {
+      metrics = new HashMap<>(Scala.map(super.metrics()));
+      metrics.put(ROWS, SQLMetrics.createMetric(sparkContext(), "number of output rows"));
+      metrics.put(PEAK_MEMORY, SQLMetrics.createSizeMetric(sparkContext(), "peak memory", -1));
+    }
+    return metrics;
+  }
 
   @Override
   public Statistics runtimeStatistics() {
@@ -147,7 +145,13 @@ return metrics;
           Expressions.bind(Scala.<Expression>list(hash.expressions()), Scala.list(output()));
       BlockRecords.Writer writer =
           new BlockRecords.Writer(
-              Shape.of(child()), key, hash.numPartitions(), limits, longMetric(ROWS), longMetric(DATA_SIZE), longMetric(PEAK_MEMORY));
+              Shape.of(child()),
+              key,
+              hash.numPartitions(),
+              limits,
+              longMetric(ROWS),
+              longMetric(DATA_SIZE),
+              longMetric(PEAK_MEMORY));
       dependency =
           Shuffles.dependency(
               Rdds.map(inputRDD(), Product2.class, writer), hash.numPartitions(), metrics());

@@ -36,7 +36,8 @@ final class BlockRecords extends AbstractIterator<Product2<Object, InternalRow>>
       int partitions,
       Limits limits,
       SQLMetric rows,
-      SQLMetric dataSize, SQLMetric peakMemory)
+      SQLMetric dataSize,
+      SQLMetric peakMemory)
       implements Rdds.PartitionFunction<InternalRow, Product2<Object, InternalRow>> {
     @Override
     public Iterator<Product2<Object, InternalRow>> apply(
@@ -97,8 +98,8 @@ final class BlockRecords extends AbstractIterator<Product2<Object, InternalRow>>
   private void close() {
     if (splitter != null) {
       splitter = null;
-writer.peakMemory.add(workspace.peakBytes());
-workspace.task().taskMetrics().incPeakExecutionMemory(workspace.peakBytes());
+      writer.peakMemory.add(workspace.peakBytes());
+      workspace.task().taskMetrics().incPeakExecutionMemory(workspace.peakBytes());
     }
     workspace.close();
   }

@@ -2,12 +2,8 @@ package io.lockstep.spark.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.lang.management.ManagementFactory;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
+import io.lockstep.spark.ChildJvm;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import org.apache.spark.api.java.function.FilterFunction;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -40,26 +36,12 @@ class KilledDriverTest extends TableTestBase {
   @Test
   void theTableIsWholeAndAVacuumRemovesTheRemains() throws Exception {
     keyed(rows(0, 100), 2).save(path);
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-    command.addAll(
-        List.of(
-            "-XX:TieredStopAtLevel=1",
-            "-Djava.io.tmpdir=" + folder,
-            "-cp",
-            System.getProperty("java.class.path")));
-    command.addAll(List.of(Driver.class.getName(), path, folder.resolve("scratch").toString()));
-    Path log = folder.resolve("driver.log");
-    Process driver =
-        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile()).start();
-    try {
-      assertThat(driver.waitFor(2, TimeUnit.MINUTES)).isTrue();
-    } finally {
-      driver.destroyForcibly();
-    }
-    assertThat(driver.exitValue()).as(Files.readString(log)).isEqualTo(KILLED);
-
+    ChildJvm driver =
+        ChildJvm.run(
+            folder,
+            System.getProperty("java.class.path"),
+            List.of(Driver.class.getName(), path, folder.resolve("scratch").toString()));
+    assertThat(driver.exitCode()).as(driver.output()).isEqualTo(KILLED);
     assertThat(parquetFiles()).hasSizeGreaterThan(2);
     assertRows(load(), rows(0, 100));
     call("vacuum", ", '0 days'");
