@@ -29,9 +29,17 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
+    <spark.line>4.1</spark.line>
     <spark.version>4.1.3</spark.version>
     <scala.binary.version>2.13</scala.binary.version>
     <hadoop.version>3.4.2</hadoop.version>
+    <!-- Which of the two folders of shims is built, for each version that changed something. -->
+    <shims.4.0>since</shims.4.0>
+    <shims.4.1>since</shims.4.1>
+    <shims.4.2>before</shims.4.2>
+    <shims.4.3>before</shims.4.3>
+    <!-- The benchmarks and the conformance checks are built for Spark 4.1 alone. -->
+    <reference.skip>false</reference.skip>
     <test.heap>2g</test.heap>
     <jmh.version>1.37</jmh.version>
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone.options>
@@ -55,7 +63,7 @@
       </dependency>
       <dependency>
         <groupId>io.lockstep</groupId>
-        <artifactId>lockstep-spark-4.1_2.13</artifactId>
+        <artifactId>lockstep-spark-${spark.line}_${scala.binary.version}</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -93,6 +101,9 @@
   </dependencies>
 
   <build>
+    <!-- Apart for each Spark, so that changing the profile needs no clean build. -->
+    <outputDirectory>${project.build.directory}/classes-${spark.line}</outputDirectory>
+    <testOutputDirectory>${project.build.directory}/test-classes-${spark.line}</testOutputDirectory>
     <pluginManagement>
       <plugins>
         <plugin>
@@ -185,6 +196,10 @@
         <version>3.10.4</version>
         <configuration>
           <java>
+            <includes>
+              <include>src/*/java/**/*.java</include>
+              <include>src/main/shims/**/*.java</include>
+            </includes>
             <googleJavaFormat>
               <version>1.28.0</version>
             </googleJavaFormat>
@@ -202,6 +217,52 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>spark-4.1</id>
+    </profile>
+    <profile>
+      <id>spark-3.5</id>
+      <properties>
+        <spark.line>3.5</spark.line>
+        <spark.version>3.5.10</spark.version>
+        <scala.binary.version>2.12</scala.binary.version>
+        <hadoop.version>3.3.4</hadoop.version>
+        <shims.4.0>before</shims.4.0>
+        <shims.4.1>before</shims.4.1>
+        <reference.skip>true</reference.skip>
+      </properties>
+    </profile>
+    <profile>
+      <id>spark-4.0</id>
+      <properties>
+        <spark.line>4.0</spark.line>
+        <spark.version>4.0.5</spark.version>
+        <hadoop.version>3.4.1</hadoop.version>
+        <shims.4.1>before</shims.4.1>
+        <reference.skip>true</reference.skip>
+      </properties>
+    </profile>
+    <profile>
+      <id>spark-4.2</id>
+      <properties>
+        <spark.line>4.2</spark.line>
+        <spark.version>4.2.1</spark.version>
+        <hadoop.version>3.5.0</hadoop.version>
+        <shims.4.2>since</shims.4.2>
+        <reference.skip>true</reference.skip>
+      </properties>
+    </profile>
+    <profile>
+      <id>spark-4.3</id>
+      <properties>
+        <spark.line>4.3</spark.line>
+        <spark.version>4.3.0</spark.version>
+        <hadoop.version>3.5.0</hadoop.version>
+        <shims.4.2>since</shims.4.2>
+        <shims.4.3>since</shims.4.3>
+        <reference.skip>true</reference.skip>
+      </properties>
+    </profile>
     <!-- Each of these runs a program of one module in place of the tests and the format check. -->
     <profile>
       <id>demo</id>

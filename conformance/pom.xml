@@ -12,6 +12,11 @@
   <artifactId>lockstep-conformance</artifactId>
   <name>Lockstep conformance</name>
 
+  <properties>
+    <maven.main.skip>${reference.skip}</maven.main.skip>
+    <maven.test.skip>${reference.skip}</maven.test.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.lockstep</groupId>

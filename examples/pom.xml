@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>io.lockstep</groupId>
-      <artifactId>lockstep-spark-4.1_2.13</artifactId>
+      <artifactId>lockstep-spark-${spark.line}_${scala.binary.version}</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>

@@ -9,7 +9,7 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
 
-  <artifactId>lockstep-spark-4.1_2.13</artifactId>
+  <artifactId>lockstep-spark-${spark.line}_${scala.binary.version}</artifactId>
   <name>Lockstep for Spark</name>
 
   <dependencies>
@@ -43,7 +43,37 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>src/main/filtered</directory>
+        <filtering>true</filtering>
+      </resource>
+    </resources>
     <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <version>3.6.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>add-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>src/main/shims/only-${spark.line}</source>
+                <source>src/main/shims/${shims.4.0}-4.0</source>
+                <source>src/main/shims/${shims.4.1}-4.1</source>
+                <source>src/main/shims/${shims.4.2}-4.2</source>
+                <source>src/main/shims/${shims.4.3}-4.3</source>
+              </sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <executions>

@@ -18,6 +18,7 @@ class ProjectTest {
   /** Each may import only those before it. */
   private static final List<String> PACKAGES =
       List.of(
+          "compatibility",
           "shim",
           "table",
           "settings",

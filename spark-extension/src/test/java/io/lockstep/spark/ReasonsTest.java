@@ -5,10 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.lang3.reflect.MethodUtils;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.execution.ExplainMode;
-import org.apache.spark.sql.execution.streaming.runtime.StreamingQueryWrapper;
+import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.streaming.StreamingQuery;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -91,8 +92,12 @@ class ReasonsTest extends SparkTest {
         spark.readStream().table("orders").select("k").join(spark.table("users"), "k");
     StreamingQuery query = stream.writeStream().format("memory").queryName("streamed").start();
     query.processAllAvailable();
+    // The classes behind a query move with each Spark.
+    Object execution = MethodUtils.invokeMethod(query, "streamingQuery");
     String plan =
-        ((StreamingQueryWrapper) query).streamingQuery().lastExecution().executedPlan().toString();
+        ((QueryExecution) MethodUtils.invokeMethod(execution, "lastExecution"))
+            .executedPlan()
+            .toString();
     query.stop();
 
     assertThat(spark.table("streamed").count()).isEqualTo(20);

@@ -119,12 +119,12 @@ public final class Scribbler extends PlanNode {
 
   @Override
   public Seq<SortOrder> outputOrdering() {
-    return child.outputOrdering();
+    return Scala.seq(child.outputOrdering());
   }
 
   @Override
   public Seq<Attribute> output() {
-    return child.output();
+    return Scala.seq(child.output());
   }
 
   @Override

@@ -1,11 +1,16 @@
 package io.lockstep.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.lockstep.spark.exec.LockstepHashJoin;
 import io.lockstep.spark.shuffle.BlockExchange;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.commons.lang3.reflect.MethodUtils;
+import org.apache.spark.MapOutputTrackerMaster;
+import org.apache.spark.SparkEnv;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.api.java.UDF1;
@@ -47,6 +52,37 @@ class TaskSettingsTest extends SparkTest {
     assertThat(rows(retried)).isEqualTo(expected);
     assertThat(ROWS_UNTIL_FAILURE.get()).isLessThanOrEqualTo(-3000);
     assertThat(Plan.of(retried).all(BlockExchange.class)).hasSize(2);
+  }
+
+  @Test
+  void checksumOfAMapTaskFollowsItsRowsAndNotTheirOrder() {
+    assumeTrue(SparkLine.isAtLeast("4.1"));
+    set("spark.sql.shuffle.orderIndependentChecksum.enabled", true);
+    set(AQE, false);
+    set(BATCH_ROWS, 16);
+    set("spark.sql.classic.shuffleDependency.fileCleanup.enabled", false);
+
+    long forwards = checksumOf("range(0, 999, 1, 1)");
+
+    assertThat(checksumOf("range(998, -1, -1, 1)")).isEqualTo(forwards).isNotZero();
+    assertThat(checksumOf("range(0, 998, 1, 1)")).isNotEqualTo(forwards);
+  }
+
+  private static long checksumOf(String ids) {
+    BlockExchange exchange =
+        sameRows(
+                "SELECT * FROM (SELECT id % 9 k, nullif(id % 5, 2) n, array(named_struct('s', string(id))) a FROM "
+                    + ids
+                    + ") FULL JOIN range(9) y(k) USING (k)")
+            .all(BlockExchange.class)
+            .stream()
+            .filter(lane -> lane.output().size() > 1)
+            .findFirst()
+            .orElseThrow();
+    MapOutputTrackerMaster tracker = (MapOutputTrackerMaster) SparkEnv.get().mapOutputTracker();
+    Object status =
+        tracker.shuffleStatuses().apply(exchange.shuffleDependency().shuffleId()).mapStatuses()[0];
+    return assertDoesNotThrow(() -> (Long) MethodUtils.invokeMethod(status, "checksumValue"));
   }
 
   @Test

@@ -27,7 +27,7 @@ final class DuckDbBackend implements Session {
   public void register(StoredTable table) throws SQLException {
     execute(
         "CREATE VIEW %s AS SELECT * FROM read_parquet('%s/*.parquet')"
-            .formatted(table.name(), table.directory().toString().replace("'", "''")));
+            .formatted(table.name(), table.files().toString().replace("'", "''")));
   }
 
   @Override

@@ -13,6 +13,7 @@ import java.util.stream.Stream;
  *
  * @param number seeds the choice of ids and the payload, and ends the payload's column names
  * @param appends how many writes fill the buckets, or {@link #UNSORTED}
+ * @param lockstep whether it is in the lockstep format
  */
 public record Lane(
     String family,
@@ -21,13 +22,18 @@ public record Lane(
     double share,
     Key key,
     List<Payload> payload,
-    int appends) {
+    int appends,
+    boolean lockstep) {
   /** Plain Parquet in random order. */
   static final int UNSORTED = 0;
 
   /** The same rows as plain Parquet. */
   Lane unsorted() {
-    return new Lane("unsorted_" + family, number, ids, share, key, payload, UNSORTED);
+    return new Lane("unsorted_" + family, number, ids, share, key, payload, UNSORTED, false);
+  }
+
+  Lane inLockstepFormat() {
+    return new Lane("lockstep_" + family, number, ids, share, key, payload, appends, true);
   }
 
   public String name() {
@@ -38,7 +44,7 @@ public record Lane(
   public StoredTable table(Path data) {
     String directory = "%s-%08x".formatted(name(), queries().hashCode());
     return new StoredTable(
-        name(), data.resolve(directory), appends == UNSORTED ? List.of() : key.columns());
+        name(), data.resolve(directory), appends == UNSORTED ? List.of() : key.columns(), lockstep);
   }
 
   /** Spark SQL for the rows of each write. The keys of different appends interleave. */

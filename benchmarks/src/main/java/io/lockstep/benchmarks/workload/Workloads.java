@@ -62,41 +62,76 @@ public final class Workloads {
     Payload[] sparse =
         Stream.of(LONG, DOUBLE, INT, STRING).map(Payload::mostlyNull).toArray(Payload[]::new);
     Payload[] fifty = IntStream.range(0, 50).mapToObj(Payload::numbered).toArray(Payload[]::new);
-    return List.of(
-        of("inner2", CO_SORTED, dense.subList(0, 2), Queries::inner),
-        of("inner4", CO_SORTED, dense, Queries::inner),
-        of("inner16", CO_SORTED, lanes("sixteen", 16, 2_500_000, Key.DENSE, LONG), Queries::inner),
-        of("left9", CO_SORTED, features, Queries::left),
-        of("full9", CO_SORTED, features, Queries::full),
-        of("string4", CO_SORTED, md5, Queries::inner),
-        of("unsorted4", UNSORTED, unsorted, Queries::inner),
-        of("unsorted2", UNSORTED_SHAPES, unsorted.subList(0, 2), Queries::inner),
-        of("unsorted-full", UNSORTED_SHAPES, unsortedCopies(features.subList(0, 4)), Queries::full),
-        of("unsorted-string", UNSORTED_SHAPES, unsortedCopies(md5.subList(0, 3)), Queries::inner),
-        of(
-            "unsorted-skewed",
-            UNSORTED_SHAPES,
-            plus(unsorted.subList(0, 2), skewed.unsorted()),
-            Queries::inner),
-        of("mixed", UNSORTED_SHAPES, plus(dense.subList(0, 3), unsorted.get(3)), Queries::inner),
-        filtering("semi", "SEMI", "", dense),
-        filtering("semi-condition", "SEMI", "AND v0 < v# + 500000", dense),
-        filtering("anti", "ANTI", "", dense),
-        filtering("anti-condition", "ANTI", "AND v0 > v# + 250000", dense),
-        inner("one-to-many", plus(parents, children)),
-        inner("composite", lanes("composite", 4, 6_000_000, Key.COMPOSITE, LONG)),
-        inner("many-files", appended),
-        inner("random-keys", lanes("random", 4, 10_000_000, Key.RANDOM, LONG)),
-        inner("long-prefix", lanes("prefixed", 4, 4_000_000, Key.LONG_PREFIX, LONG)),
-        inner("skewed", plus(dense.subList(0, 2), skewed)),
-        inner("small-lane", plus(dense, small)),
-        of("selective", SHAPES, dense, lanes -> Queries.inner(lanes) + " WHERE v3 < 10000"),
-        inner("null-heavy", lanes("sparse", 4, 5_000_000, Key.DENSE, sparse)),
-        inner("decimal", lanes("money", 4, 2_000_000, Key.DENSE, NARROW_DECIMAL, WIDE_DECIMAL)),
-        inner("nested", lanes("nested", 4, 2_500_000, Key.DENSE, STRUCT, ARRAY)),
-        of("inner100", SHAPES, hundred, Queries::innerWithFewPayloads),
-        inner("wide500", lanes("wide", 10, 10_000, Key.DENSE, fifty)),
-        of("grouped", SHAPES, plus(parents, children), Queries::groupedByKey));
+    List<Workload> coSorted =
+        List.of(
+            of("inner2", CO_SORTED, dense.subList(0, 2), Queries::inner),
+            of("inner4", CO_SORTED, dense, Queries::inner),
+            of(
+                "inner16",
+                CO_SORTED,
+                lanes("sixteen", 16, 2_500_000, Key.DENSE, LONG),
+                Queries::inner),
+            of("left9", CO_SORTED, features, Queries::left),
+            of("full9", CO_SORTED, features, Queries::full),
+            of("string4", CO_SORTED, md5, Queries::inner));
+    List<Workload> others =
+        List.of(
+            of("unsorted4", UNSORTED, unsorted, Queries::inner),
+            of("unsorted2", UNSORTED_SHAPES, unsorted.subList(0, 2), Queries::inner),
+            of(
+                "unsorted-full",
+                UNSORTED_SHAPES,
+                unsortedCopies(features.subList(0, 4)),
+                Queries::full),
+            of(
+                "unsorted-string",
+                UNSORTED_SHAPES,
+                unsortedCopies(md5.subList(0, 3)),
+                Queries::inner),
+            of(
+                "unsorted-skewed",
+                UNSORTED_SHAPES,
+                plus(unsorted.subList(0, 2), skewed.unsorted()),
+                Queries::inner),
+            of(
+                "mixed",
+                UNSORTED_SHAPES,
+                plus(dense.subList(0, 3), unsorted.get(3)),
+                Queries::inner),
+            filtering("semi", "SEMI", "", dense),
+            filtering("semi-condition", "SEMI", "AND v0 < v# + 500000", dense),
+            filtering("anti", "ANTI", "", dense),
+            filtering("anti-condition", "ANTI", "AND v0 > v# + 250000", dense),
+            inner("one-to-many", plus(parents, children)),
+            inner("composite", lanes("composite", 4, 6_000_000, Key.COMPOSITE, LONG)),
+            inner("many-files", appended),
+            inner("random-keys", lanes("random", 4, 10_000_000, Key.RANDOM, LONG)),
+            inner("long-prefix", lanes("prefixed", 4, 4_000_000, Key.LONG_PREFIX, LONG)),
+            inner("skewed", plus(dense.subList(0, 2), skewed)),
+            inner("small-lane", plus(dense, small)),
+            of("selective", SHAPES, dense, lanes -> Queries.inner(lanes) + " WHERE v3 < 10000"),
+            inner("null-heavy", lanes("sparse", 4, 5_000_000, Key.DENSE, sparse)),
+            inner("decimal", lanes("money", 4, 2_000_000, Key.DENSE, NARROW_DECIMAL, WIDE_DECIMAL)),
+            inner("nested", lanes("nested", 4, 2_500_000, Key.DENSE, STRUCT, ARRAY)),
+            of("inner100", SHAPES, hundred, Queries::innerWithFewPayloads),
+            inner("wide500", lanes("wide", 10, 10_000, Key.DENSE, fifty)),
+            of("grouped", SHAPES, plus(parents, children), Queries::groupedByKey));
+    return Stream.of(
+            coSorted.stream(), coSorted.stream().map(Workloads::inLockstepFormat), others.stream())
+        .flatMap(group -> group)
+        .toList();
+  }
+
+  private static Workload inLockstepFormat(Workload workload) {
+    String sql = workload.sql();
+    for (Lane lane : workload.lanes()) {
+      sql = sql.replaceAll("\\b" + lane.name() + "\\b", lane.inLockstepFormat().name());
+    }
+    return new Workload(
+        workload.name() + "-lockstep",
+        "lockstep-format",
+        workload.lanes().stream().map(Lane::inLockstepFormat).toList(),
+        sql);
   }
 
   private static Workload of(
@@ -126,13 +161,14 @@ public final class Workloads {
       List<Payload> payload,
       int appends) {
     return IntStream.range(0, count)
-        .mapToObj(number -> new Lane(family, number, scaled(ids), share, key, payload, appends))
+        .mapToObj(
+            number -> new Lane(family, number, scaled(ids), share, key, payload, appends, false))
         .toList();
   }
 
   /** A lane to join with a family of up to nine, whose column names it must not share. */
   private Lane extra(String family, long ids, double share, Key key) {
-    return new Lane(family, 9, scaled(ids), share, key, List.of(LONG), 1);
+    return new Lane(family, 9, scaled(ids), share, key, List.of(LONG), 1, false);
   }
 
   private static List<Lane> unsortedCopies(List<Lane> lanes) {

@@ -30,4 +30,8 @@ public final class LocalSpark {
     settings.forEach(builder::config);
     return builder.getOrCreate();
   }
+
+  static boolean hasLockstep(SparkSession spark) {
+    return WITH_LOCKSTEP.keySet().stream().allMatch(spark.conf()::contains);
+  }
 }

@@ -1,10 +1,10 @@
 package io.lockstep.examples.support;
 
+import io.lockstep.spark.shim.Scala;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.execution.SparkPlanInfo;
-import scala.jdk.javaapi.CollectionConverters;
 
 /** Finds the joins in a physical plan, through adaptive stages and subqueries. */
 public final class Plans {
@@ -30,6 +30,6 @@ public final class Plans {
     }
     return Stream.concat(
         Stream.of(plan.nodeName()),
-        CollectionConverters.asJava(plan.children()).stream().flatMap(Plans::nodeNames));
+        Scala.<SparkPlanInfo>list(plan.children()).stream().flatMap(Plans::nodeNames));
   }
 }

@@ -17,9 +17,19 @@ import org.apache.spark.sql.functions;
  * A Parquet table that is written once and used by later runs.
  *
  * @param key the columns that the table is bucketed and sorted by; none for plain Parquet
+ * @param lockstep whether Lockstep's data source writes the files, and not Spark
  */
-public record StoredTable(String name, Path directory, List<String> key) {
+public record StoredTable(String name, Path directory, List<String> key, boolean lockstep) {
   public static final int BUCKETS = 8;
+
+  public StoredTable(String name, Path directory, List<String> key) {
+    this(name, directory, key, false);
+  }
+
+  /** The folder of the Parquet files. */
+  public Path files() {
+    return lockstep ? directory.resolve("data") : directory;
+  }
 
   /** Whether a write ran to its end. Spark's own marker would appear after the first append. */
   public boolean isComplete() {
@@ -34,6 +44,13 @@ public record StoredTable(String name, Path directory, List<String> key) {
     for (Dataset<Row> rows : appends) {
       if (key.isEmpty()) {
         rows.write().mode(SaveMode.Append).parquet(directory.toString());
+      } else if (lockstep) {
+        rows.write()
+            .format("lockstep")
+            .option("key", String.join(",", key))
+            .option("buckets", BUCKETS)
+            .mode(SaveMode.Append)
+            .save(directory.toString());
       } else {
         appendToBuckets(rows);
       }
@@ -43,16 +60,22 @@ public record StoredTable(String name, Path directory, List<String> key) {
 
   /** Declares the files to the session's catalog, which does not outlive its JVM. */
   public void register(SparkSession spark) {
-    String columns = spark.read().parquet(directory.toString()).schema().toDDL();
+    spark.sql("DROP TABLE IF EXISTS " + name);
+    if (lockstep && LocalSpark.hasLockstep(spark)) {
+      spark.sql(
+          "CREATE TABLE %s USING lockstep LOCATION \"%s\""
+              .formatted(name, directory.toAbsolutePath()));
+      return;
+    }
+    String columns = spark.read().parquet(files().toString()).schema().toDDL();
     String layout =
         key.isEmpty()
             ? ""
             : "CLUSTERED BY (%1$s) SORTED BY (%1$s) INTO %2$d BUCKETS"
                 .formatted(String.join(", ", key), BUCKETS);
-    spark.sql("DROP TABLE IF EXISTS " + name);
     spark.sql(
         "CREATE TABLE %s (%s) USING parquet %s LOCATION \"%s\""
-            .formatted(name, columns, layout, directory.toAbsolutePath()));
+            .formatted(name, columns, layout, files().toAbsolutePath()));
   }
 
   /** Registers the table, and first writes it if no earlier run has. */

@@ -112,6 +112,17 @@ public final class ArrayColumn extends SpanColumn {
   }
 
   @Override
+  long hashValue(int row) {
+    long hash = lengths[row];
+    for (Column column : elements) {
+      for (int i = 0; i < lengths[row]; i++) {
+        hash = RowHasher.add(hash, column, starts[row] + i);
+      }
+    }
+    return hash;
+  }
+
+  @Override
   long valueBytes(int from, int to) {
     long bytes = (long) (to - from) * Integer.BYTES;
     for (Column column : elements) {

@@ -51,6 +51,13 @@ public final class Block {
     return Arrays.copyOfRange(data, start, start + length);
   }
 
+  /** The same, followed by a word that readers ignore. */
+  public byte[] toBytes(long lastWord) {
+    byte[] bytes = Arrays.copyOfRange(data, start, start + length + Long.BYTES);
+    WORDS.set(bytes, length, lastWord);
+    return bytes;
+  }
+
   private long word(int index) {
     return (long) WORDS.get(data, start + index * Long.BYTES);
   }

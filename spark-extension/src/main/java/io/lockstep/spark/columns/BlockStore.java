@@ -2,6 +2,7 @@ package io.lockstep.spark.columns;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -14,15 +15,42 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BlockStore implements AutoCloseable {
   private static final class Stored {
+    /** The collector gives a large array whole regions, which can take twice its length. */
+    static final int PIECE_BYTES = 64 << 10;
+
+    static final int OVERHEAD_BYTES = 80;
+
     final int rows;
     final int length;
-    byte @Nullable [] bytes;
+    byte @Nullable [][] pieces;
     SpillFile.@Nullable Extent extent;
 
-    Stored(int rows, byte[] bytes) {
-      this.rows = rows;
-      this.length = bytes.length;
-      this.bytes = bytes;
+    Stored(Block block) {
+      rows = block.rows();
+      length = block.length();
+      byte[][] copies = new byte[(length + PIECE_BYTES - 1) / PIECE_BYTES][];
+      for (int i = 0; i < copies.length; i++) {
+        int from = i * PIECE_BYTES;
+        copies[i] =
+            Arrays.copyOfRange(
+                block.data,
+                block.start + from,
+                block.start + from + Math.min(PIECE_BYTES, length - from));
+      }
+      pieces = copies;
+    }
+
+    byte[] joined(byte[][] parts) {
+      if (parts.length == 1) {
+        return parts[0];
+      }
+      ByteBuffer whole = ByteBuffer.allocate(length);
+      Arrays.stream(parts).forEach(whole::put);
+      return whole.array();
+    }
+
+    long heapBytes() {
+      return (long) length + OVERHEAD_BYTES;
     }
   }
 
@@ -56,12 +84,12 @@ public final class BlockStore implements AutoCloseable {
 
   /** Adds a copy of a block. */
   public void add(Block encoded) {
-    Stored block = new Stored(encoded.rows(), encoded.toBytes());
-    boolean granted = workspace.tryToStore(block.length, mostBytes);
+    Stored block = new Stored(encoded);
+    boolean granted = workspace.tryToStore(block.heapBytes(), mostBytes);
     synchronized (this) {
       blocks.add(block);
       if (granted) {
-        heldBytes += block.length;
+        heldBytes += block.heapBytes();
       } else {
         moveToDisk(block);
       }
@@ -75,7 +103,8 @@ public final class BlockStore implements AutoCloseable {
 
   private synchronized Block get(int index) {
     Stored block = blocks.get(index);
-    return new Block(block.bytes != null ? block.bytes : readFromDisk(block), 0, block.length);
+    return new Block(
+        block.pieces != null ? block.joined(block.pieces) : readFromDisk(block), 0, block.length);
   }
 
   /** The rows of some blocks, in that order. Closing the source leaves the store open. */
@@ -120,20 +149,20 @@ public final class BlockStore implements AutoCloseable {
   }
 
   private void moveToDisk(Stored block) {
-    if (block.bytes == null) {
+    if (block.pieces == null) {
       return;
     }
     try {
       if (file == null) {
         file = new SpillFile();
       }
-      block.extent = file.append(block.bytes);
+      block.extent = file.append(block.joined(block.pieces));
     } catch (IOException e) {
       throw new UncheckedIOException(
           "Lockstep could not spill. Check the space in spark.local.dir.", e);
     }
     workspace.countSpill(block.length, block.extent.length());
-    block.bytes = null;
+    block.pieces = null;
   }
 
   private byte[] readFromDisk(Stored block) {

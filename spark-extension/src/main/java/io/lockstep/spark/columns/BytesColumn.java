@@ -1,11 +1,12 @@
 package io.lockstep.spark.columns;
 
 import io.lockstep.kernels.keys.Buffers;
-import io.lockstep.spark.shim.NewerTypes;
+import io.lockstep.spark.shim.VectorRow;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
+import org.apache.spark.sql.catalyst.expressions.XXH64;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
@@ -187,8 +188,7 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
     byte[] bytes =
         switch (storage) {
           case WIDE_DECIMAL -> unscaled(row, ordinal);
-          case GEOMETRY -> NewerTypes.geometry(row, ordinal);
-          case GEOGRAPHY -> NewerTypes.geography(row, ordinal);
+          case SPATIAL -> VectorRow.spatialBytes(row, ordinal, type);
           default -> row.getBinary(ordinal);
         };
     put(bytes, 0, bytes.length);
@@ -256,6 +256,12 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
     }
     in.getText(buffer, used, length);
     used += length;
+  }
+
+  @Override
+  long hashValue(int row) {
+    return XXH64.hashUnsafeBytes(
+        data, (long) Platform.BYTE_ARRAY_OFFSET + starts[row], lengths[row], 0);
   }
 
   @Override

@@ -48,6 +48,9 @@ public abstract class Column extends ColumnVector {
 
   abstract long valueBytes(int from, int to);
 
+  /** For a row that is not NULL. */
+  abstract long hashValue(int row);
+
   /** The bytes of heap that the column's arrays take. */
   public abstract long retainedBytes();
 

@@ -19,7 +19,7 @@ public final class Columns {
     Storage storage = Storage.of(type);
     List<Column> parts = parts(type).stream().map(Columns::create).toList();
     return switch (storage) {
-      case WIDE_DECIMAL, STRING, BINARY, GEOMETRY, GEOGRAPHY -> new BytesColumn(type, storage);
+      case WIDE_DECIMAL, STRING, BINARY, SPATIAL -> new BytesColumn(type, storage);
       case ARRAY, MAP -> new ArrayColumn(type, parts);
       case STRUCT, INTERVAL, VARIANT -> new StructColumn(type, storage, parts);
       default -> new LongColumn(type, storage);
@@ -44,7 +44,7 @@ public final class Columns {
     }
     return switch (Storage.of(type)) {
       case ARRAY, MAP, STRUCT -> isSafeInVector(type);
-      case NULL, INTERVAL, VARIANT, GEOMETRY, GEOGRAPHY -> false;
+      case NULL, INTERVAL, VARIANT, SPATIAL -> false;
       case INT -> type.equals(DataTypes.IntegerType) || type.equals(DataTypes.DateType);
       case LONG ->
           type.equals(DataTypes.LongType)

@@ -131,6 +131,11 @@ public final class LongColumn extends Column implements FlatColumn {
   }
 
   @Override
+  long hashValue(int row) {
+    return values[row];
+  }
+
+  @Override
   long valueBytes(int from, int to) {
     return (long) (to - from) * Long.BYTES;
   }

@@ -22,8 +22,8 @@ public enum Storage {
   WIDE_DECIMAL,
   STRING,
   BINARY,
-  GEOMETRY,
-  GEOGRAPHY,
+  /** A geometry or a geography. */
+  SPATIAL,
   ARRAY,
   MAP,
   STRUCT,
@@ -51,8 +51,7 @@ public enum Storage {
           case "PhysicalDoubleType" -> DOUBLE;
           case "PhysicalStringType" -> STRING;
           case "PhysicalBinaryType" -> BINARY;
-          case "PhysicalGeometryType" -> GEOMETRY;
-          case "PhysicalGeographyType" -> GEOGRAPHY;
+          case "PhysicalGeometryType", "PhysicalGeographyType", "PhysicalBinaryViewType" -> SPATIAL;
           case "PhysicalArrayType" -> ARRAY;
           case "PhysicalMapType" -> MAP;
           case "PhysicalStructType" -> STRUCT;

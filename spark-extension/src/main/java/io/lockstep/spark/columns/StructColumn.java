@@ -1,6 +1,6 @@
 package io.lockstep.spark.columns;
 
-import io.lockstep.spark.shim.NewerTypes;
+import io.lockstep.spark.shim.Changes40;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
@@ -47,7 +47,7 @@ public final class StructColumn extends Column {
         ((LongColumn) fields[2]).extend(1)[size] = interval.microseconds;
       }
       case VARIANT -> {
-        byte[][] parts = NewerTypes.variant(row, ordinal);
+        byte[][] parts = Changes40.variant(row, ordinal);
         for (int i = 0; i < parts.length; i++) {
           ((BytesColumn) fields[i]).append(parts[i], 0, parts[i].length);
         }
@@ -101,6 +101,15 @@ public final class StructColumn extends Column {
     for (Column field : fields) {
       field.decode(count, in);
     }
+  }
+
+  @Override
+  long hashValue(int row) {
+    long hash = 1;
+    for (Column field : fields) {
+      hash = RowHasher.add(hash, field, row);
+    }
+    return hash;
   }
 
   @Override

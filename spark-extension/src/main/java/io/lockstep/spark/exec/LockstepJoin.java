@@ -155,9 +155,13 @@ public abstract sealed class LockstepJoin extends PlanNode
     return types(this).stream().allMatch(Columns::isSafeInVector);
   }
 
-  /** Naming the classes lets generated code call them directly. */
+  /**
+   * Naming the classes lets generated code call them directly. Raw, since its sequence differs
+   * between Scala versions.
+   */
   @Override
-  public Option<Seq<String>> vectorTypes() {
+  @SuppressWarnings({"rawtypes", "unchecked"})
+  public Option vectorTypes() {
     return Option.apply(
         Scala.seq(
             types(this).stream().map(type -> Columns.create(type).getClass().getName()).toList()));

@@ -176,8 +176,8 @@ public final class LockstepScan extends PlanNode {
         Scala.seq(numbered),
         canonical(projections),
         canonical(filters),
-        canonical.partitionFilters(),
-        canonical.dataFilters(),
+        Scala.seq(canonical.partitionFilters()),
+        Scala.seq(canonical.dataFilters()),
         new Listing(canonical));
   }
 

@@ -1,16 +1,16 @@
 package io.lockstep.spark.explain;
 
+import io.lockstep.spark.shim.ExplainProvider;
 import java.util.List;
 import java.util.stream.Collectors;
-import org.apache.spark.sql.ExtendedExplainGenerator;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.internal.SQLConf;
 
 /** Adds the reasons to explain output. Spark creates it by name. */
-public final class LockstepReasons implements ExtendedExplainGenerator {
+public final class LockstepReasons implements ExplainProvider {
   /** Names this class in the session's settings, unless the user has named others. */
   public static void showInExplain(SQLConf conf) {
-    String key = SQLConf.EXTENDED_EXPLAIN_PROVIDERS().key();
+    String key = "spark.sql.extendedExplainProviders";
     if (!conf.contains(key)) {
       conf.setConfString(key, LockstepReasons.class.getName());
     }

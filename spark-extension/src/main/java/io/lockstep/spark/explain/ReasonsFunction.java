@@ -5,6 +5,7 @@ import io.lockstep.spark.shim.Scala;
 import java.util.List;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.ExpressionInfo;
@@ -14,9 +15,7 @@ import org.apache.spark.sql.catalyst.types.DataTypeUtils;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructType;
-import scala.Function1;
 import scala.Tuple3;
-import scala.collection.immutable.Seq;
 
 /** {@code SELECT * FROM lockstep_reasons('SELECT ...')}: plans the query, and does not run it. */
 public final class ReasonsFunction {
@@ -29,12 +28,12 @@ public final class ReasonsFunction {
 
   private ReasonsFunction() {}
 
-  public static Tuple3<FunctionIdentifier, ExpressionInfo, Function1<Seq<Expression>, LogicalPlan>>
-      description() {
-    return new Tuple3<>(
-        new FunctionIdentifier(NAME),
-        new ExpressionInfo(ReasonsFunction.class.getName(), NAME),
-        arguments -> reasons(Scala.list(arguments)));
+  public static void inject(SparkSessionExtensions extensions) {
+    extensions.injectTableFunction(
+        new Tuple3<>(
+            new FunctionIdentifier(NAME),
+            new ExpressionInfo(ReasonsFunction.class.getName(), NAME),
+            arguments -> reasons(Scala.list(arguments))));
   }
 
   private static LogicalPlan reasons(List<Expression> arguments) {
@@ -55,6 +54,6 @@ public final class ReasonsFunction {
             .map(reason -> RowFactory.create(reason.what(), reason.tables(), reason.why()))
             .toList();
     return LocalRelation.fromExternalRows(
-        Scala.seq(Scala.list(DataTypeUtils.toAttributes(COLUMNS))), Scala.seq(rows));
+        Scala.seq(DataTypeUtils.toAttributes(COLUMNS)), Scala.seq(rows));
   }
 }

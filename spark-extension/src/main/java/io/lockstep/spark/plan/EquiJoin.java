@@ -3,7 +3,7 @@ package io.lockstep.spark.plan;
 import io.lockstep.kernels.combine.JoinKind;
 import io.lockstep.spark.columns.Storage;
 import io.lockstep.spark.rows.Expressions;
-import io.lockstep.spark.shim.NewerTypes;
+import io.lockstep.spark.shim.Changes40;
 import io.lockstep.spark.shim.Scala;
 import java.util.ArrayList;
 import java.util.List;
@@ -135,7 +135,7 @@ record EquiJoin(Join join, JoinKind kind, List<Pair> pairs, List<Expression> con
   }
 
   private static void requireKeyType(DataType type) throws Decline {
-    if (NewerTypes.isCollated(type)) {
+    if (Changes40.isCollated(type)) {
       throw new Decline(
           "its key is a collated string, which does not order as its bytes; join on a UTF8_BINARY column");
     }

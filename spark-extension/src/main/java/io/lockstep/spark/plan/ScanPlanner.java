@@ -1,5 +1,6 @@
 package io.lockstep.spark.plan;
 
+import io.lockstep.spark.columns.Columns;
 import io.lockstep.spark.columns.Limits;
 import io.lockstep.spark.columns.Storage;
 import io.lockstep.spark.exec.LockstepScan;
@@ -82,6 +83,10 @@ final class ScanPlanner {
       return Optional.of(
           "only Spark's scan skips bad files; unset ignoreCorruptFiles and ignoreMissingFiles");
     }
+    if (!columns.stream().map(Attribute::dataType).allMatch(Columns::canHold)) {
+      return Optional.of(
+          "only Spark's scan reads the type of one of its columns; cast that column");
+    }
     return columns.stream().anyMatch(column -> column.metadata().contains(METADATA_COLUMN))
         ? Optional.of("only Spark's scan gives _metadata; leave that column out")
         : Optional.empty();
@@ -115,11 +120,11 @@ final class ScanPlanner {
             : List.of();
     return new LockstepScan(
         layout,
-        spark.output(),
+        Scala.seq(spark.output()),
         Scala.seq(Expressions.bind(projections, stored)),
         Scala.seq(Expressions.bind(filters, stored)),
-        scan.partitionFilters(),
-        scan.dataFilters(),
+        Scala.seq(scan.partitionFilters()),
+        Scala.seq(scan.dataFilters()),
         new LockstepScan.Listing(scan));
   }
 }

@@ -60,7 +60,9 @@ record SparkChoice(SparkPlanner planner) {
         throw new Decline(
             "the column "
                 + column.name()
-                + " is a JVM object, which has no columnar form; join DataFrames, not objects");
+                + " has the type "
+                + column.dataType().catalogString()
+                + ", which Lockstep's columns cannot hold; cast it, and join DataFrames, not objects");
       }
     }
     if (lane.exists(

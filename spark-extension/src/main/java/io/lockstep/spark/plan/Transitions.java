@@ -36,7 +36,7 @@ final class Transitions {
 
   private static SparkPlan asRows(SparkPlan child) {
     return child instanceof LockstepJoin
-        ? new ProjectExec(Scala.seq(Scala.list(child.output())), child)
+        ? new ProjectExec(Scala.seq(child.output()), child)
         : child;
   }
 

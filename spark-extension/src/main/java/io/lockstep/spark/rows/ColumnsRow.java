@@ -1,6 +1,7 @@
 package io.lockstep.spark.rows;
 
 import io.lockstep.spark.columns.Column;
+import io.lockstep.spark.shim.VectorRow;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGettersReader;
 import org.apache.spark.sql.catalyst.util.ArrayData;
@@ -8,14 +9,11 @@ import org.apache.spark.sql.catalyst.util.MapData;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.unsafe.types.CalendarInterval;
-import org.apache.spark.unsafe.types.GeographyVal;
-import org.apache.spark.unsafe.types.GeometryVal;
 import org.apache.spark.unsafe.types.UTF8String;
-import org.apache.spark.unsafe.types.VariantVal;
 import org.jspecify.annotations.Nullable;
 
 /** A read-only row whose fields each point at some position of some column, or at -1 for NULL. */
-public final class ColumnsRow extends InternalRow {
+public final class ColumnsRow extends VectorRow {
   private static final long serialVersionUID = 1;
 
   private final transient Column[] columns;
@@ -32,6 +30,16 @@ public final class ColumnsRow extends InternalRow {
       columns[field] = column;
     }
     rows[field] = row;
+  }
+
+  @Override
+  protected Column vector(int field) {
+    return columns[field];
+  }
+
+  @Override
+  protected int position(int field) {
+    return rows[field];
   }
 
   @Override
@@ -102,21 +110,6 @@ public final class ColumnsRow extends InternalRow {
   @Override
   public CalendarInterval getInterval(int field) {
     return columns[field].getInterval(rows[field]);
-  }
-
-  @Override
-  public VariantVal getVariant(int field) {
-    return columns[field].getVariant(rows[field]);
-  }
-
-  @Override
-  public GeometryVal getGeometry(int field) {
-    return columns[field].getGeometry(rows[field]);
-  }
-
-  @Override
-  public GeographyVal getGeography(int field) {
-    return columns[field].getGeography(rows[field]);
   }
 
   @Override

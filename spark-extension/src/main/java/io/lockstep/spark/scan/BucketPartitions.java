@@ -24,7 +24,7 @@ public final class BucketPartitions {
     int groups = Math.min(tasks, buckets);
     List<List<PartitionedFile>> files =
         Stream.<List<PartitionedFile>>generate(ArrayList::new).limit(groups).toList();
-    for (PartitionedFile file : scan.dynamicallySelectedPartitions().toPartitionArray()) {
+    for (PartitionedFile file : FileScans.files(scan)) {
       int bucket = bucketOf(file);
       if (bucket < buckets && isSelected(scan, bucket)) {
         files.get(bucket % groups).add(file);

@@ -1,9 +1,9 @@
 package io.lockstep.spark.shim;
 
 import java.io.UncheckedIOException;
+import java.util.Objects;
 import org.apache.spark.sql.errors.QueryExecutionErrors;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
-import org.apache.spark.sql.execution.datasources.v2.FileDataSourceV2;
 
 /** Raises the errors that Spark would. */
 public final class Errors {
@@ -11,8 +11,11 @@ public final class Errors {
 
   /** Throws Spark's error for a file that cannot be read, which names the file. */
   public static RuntimeException whileReading(PartitionedFile file, Exception failure) {
-    Throwable cause = failure instanceof UncheckedIOException io ? io.getCause() : failure;
-    return sneak(FileDataSourceV2.attachFilePath(file::urlEncodedPath, cause));
+    Throwable cause =
+        failure instanceof UncheckedIOException io
+            ? Objects.requireNonNull(io.getCause())
+            : failure;
+    return sneak(Changes40.readError(file, cause));
   }
 
   /** Throws Spark's error for a file in a bucketed table whose name has no bucket number. */

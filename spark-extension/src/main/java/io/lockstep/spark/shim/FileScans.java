@@ -3,15 +3,14 @@ package io.lockstep.spark.shim;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.execution.FileSourceScanExec;
-import org.apache.spark.sql.execution.ListingPartition;
-import org.apache.spark.sql.execution.PartitionedFileUtil;
-import org.apache.spark.sql.execution.ScanFileListing;
 import org.apache.spark.sql.execution.datasources.FilePartition;
 import org.apache.spark.sql.execution.datasources.FileStatusWithMetadata;
+import org.apache.spark.sql.execution.datasources.PartitionDirectory;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import scala.collection.immutable.Seq;
 
@@ -21,17 +20,10 @@ public final class FileScans {
 
   public static FileSourceScanExec withFilters(
       FileSourceScanExec scan, Seq<Expression> partitionFilters, Seq<Expression> dataFilters) {
-    return new FileSourceScanExec(
-        scan.relation(),
-        scan.stream(),
-        scan.output(),
-        scan.requiredSchema(),
-        partitionFilters,
-        scan.optionalBucketSet(),
-        scan.optionalNumCoalescedBuckets(),
-        dataFilters,
-        scan.tableIdentifier(),
-        scan.disableBucketedScan());
+    return CaseClasses.copy(
+        FileSourceScanExec.class,
+        scan,
+        Map.of("partitionFilters", partitionFilters, "dataFilters", dataFilters));
   }
 
   /** Hides what {@code spark.sql.redaction.string.regex} says to hide. */
@@ -39,20 +31,28 @@ public final class FileScans {
     return scan.redact(text);
   }
 
+  /** The files that partition pruning leaves, each whole. */
+  public static List<PartitionedFile> files(FileSourceScanExec scan) {
+    List<PartitionedFile> files = new ArrayList<>();
+    for (PartitionDirectory partition : Changes40.partitions(scan)) {
+      for (FileStatusWithMetadata file : Scala.<FileStatusWithMetadata>list(partition.files())) {
+        files.addAll(Changes40.split(scan, file, partition, 0));
+      }
+    }
+    return files;
+  }
+
   /** Splits the wanted files and packs them into tasks, as Spark's scan would. */
   public static FilePartition[] splits(FileSourceScanExec scan, Predicate<Path> wanted) {
-    ScanFileListing listing = scan.dynamicallySelectedPartitions();
-    long splitBytes = FilePartition.maxSplitBytes(scan.relation().sparkSession(), listing);
+    List<PartitionDirectory> partitions = Changes40.partitions(scan);
+    long splitBytes =
+        FilePartition.maxSplitBytes(
+            scan.relation().sparkSession(), Scala.<PartitionDirectory>seq(partitions));
     List<PartitionedFile> splits = new ArrayList<>();
-    for (ListingPartition partition :
-        Scala.<ListingPartition>list(listing.filePartitionIterator().toList())) {
-      for (FileStatusWithMetadata file :
-          Scala.<FileStatusWithMetadata>list(partition.files().toList())) {
+    for (PartitionDirectory partition : partitions) {
+      for (FileStatusWithMetadata file : Scala.<FileStatusWithMetadata>list(partition.files())) {
         if (wanted.test(file.getPath())) {
-          splits.addAll(
-              Scala.list(
-                  PartitionedFileUtil.splitFiles(
-                      file, file.getPath(), true, splitBytes, partition.values())));
+          splits.addAll(Changes40.split(scan, file, partition, splitBytes));
         }
       }
     }

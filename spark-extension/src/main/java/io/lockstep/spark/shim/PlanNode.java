@@ -7,14 +7,12 @@ import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
-import org.apache.spark.sql.catalyst.plans.physical.ClusteredDistribution;
 import org.apache.spark.sql.catalyst.plans.physical.Distribution;
 import org.apache.spark.sql.execution.ExplainUtils;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
-import scala.collection.immutable.IndexedSeq;
 
 /**
  * What a Scala case class would give a plan node, and the signatures that name Scala's collections.
@@ -38,8 +36,7 @@ public abstract class PlanNode extends SparkPlan {
   protected abstract Map<String, String> details();
 
   protected static Distribution clustered(List<Expression> keys, int partitions) {
-    return new ClusteredDistribution(
-        Scala.seq(keys), false, Option.apply(partitions > 0 ? partitions : null));
+    return Changes43.clustered(keys, Option.apply(partitions > 0 ? partitions : null));
   }
 
   protected static SortOrder ascending(List<? extends Expression> equal) {
@@ -62,9 +59,17 @@ public abstract class PlanNode extends SparkPlan {
     return Scala.map(metricsByName());
   }
 
-  @Override
-  public final SparkPlan withNewChildrenInternal(IndexedSeq<SparkPlan> children) {
+  /** As Scala 2.12 declares it. */
+  @SuppressWarnings("MissingOverride")
+  public final SparkPlan withNewChildrenInternal(scala.collection.IndexedSeq<SparkPlan> children) {
     return withInputs(Scala.list(children));
+  }
+
+  /** As Scala 2.13 declares it. */
+  @SuppressWarnings("MissingOverride")
+  public final SparkPlan withNewChildrenInternal(
+      scala.collection.immutable.IndexedSeq<SparkPlan> children) {
+    return withNewChildrenInternal((scala.collection.IndexedSeq<SparkPlan>) children);
   }
 
   @Override

@@ -1,11 +1,11 @@
 package io.lockstep.spark.shim;
 
 import java.io.Serializable;
+import org.apache.spark.Partition;
 import org.apache.spark.TaskContext;
-import org.apache.spark.rdd.MapPartitionsRDD;
 import org.apache.spark.rdd.RDD;
-import scala.Function3;
 import scala.collection.Iterator;
+import scala.collection.immutable.Seq;
 import scala.reflect.ClassTag;
 
 /**
@@ -17,11 +17,31 @@ public final class Rdds {
     Iterator<R> apply(TaskContext task, int partition, Iterator<T> items);
   }
 
-  private record Adapter<T, R>(PartitionFunction<T, R> function)
-      implements Function3<TaskContext, Object, Iterator<T>, Iterator<R>>, Serializable {
+  private static final class Mapped<T, R> extends RDD<R> {
+    private static final long serialVersionUID = 1;
+
+    private final RDD<T> input;
+    private final PartitionFunction<T, R> function;
+
+    Mapped(RDD<T> input, Class<? super R> result, PartitionFunction<T, R> function) {
+      super(input, ClassTag.apply(result));
+      this.input = input;
+      this.function = function;
+    }
+
     @Override
-    public Iterator<R> apply(TaskContext task, Object partition, Iterator<T> items) {
-      return function.apply(task, (Integer) partition, items);
+    public Partition[] getPartitions() {
+      return input.partitions();
+    }
+
+    @Override
+    public Seq<String> getPreferredLocations(Partition partition) {
+      return Scala.seq(input.preferredLocations(partition));
+    }
+
+    @Override
+    public Iterator<R> compute(Partition partition, TaskContext task) {
+      return function.apply(task, partition.index(), input.iterator(partition, task));
     }
   }
 
@@ -29,13 +49,6 @@ public final class Rdds {
 
   public static <T, R> RDD<R> map(
       RDD<T> rdd, Class<? super R> result, PartitionFunction<T, R> function) {
-    return new MapPartitionsRDD<R, T>(
-        rdd,
-        new Adapter<>(function),
-        false,
-        false,
-        false,
-        ClassTag.apply(result),
-        rdd.elementClassTag());
+    return new Mapped<>(rdd, result, function);
   }
 }

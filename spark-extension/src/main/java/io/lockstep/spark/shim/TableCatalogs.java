@@ -1,6 +1,8 @@
 package io.lockstep.spark.shim;
 
+import java.net.URI;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.QualifiedTableName;
 import org.apache.spark.sql.catalyst.TableIdentifier;
@@ -23,54 +25,49 @@ public final class TableCatalogs {
       StructType schema,
       List<String> partitionBy,
       Optional<CatalogStatistics> statistics) {
-    return table.copy(
-        table.identifier(),
-        table.tableType(),
-        table.storage(),
-        schema,
-        table.provider(),
-        Scala.seq(partitionBy),
-        Option.empty(),
-        table.owner(),
-        table.createTime(),
-        table.lastAccessTime(),
-        table.createVersion(),
-        table.properties(),
-        Option.apply(statistics.orElse(null)),
-        table.viewText(),
-        table.comment(),
-        table.collation(),
-        table.unsupportedFeatures(),
-        false,
-        table.schemaPreservesCase(),
-        table.ignoredProperties(),
-        table.viewOriginalText());
+    return CaseClasses.copy(
+        CatalogTable.class,
+        table,
+        Map.of(
+            "schema",
+            schema,
+            "partitionColumnNames",
+            Scala.seq(partitionBy),
+            "bucketSpec",
+            Option.empty(),
+            "stats",
+            Option.apply(statistics.orElse(null)),
+            "tracksPartitionsInCatalog",
+            false));
+  }
+
+  public static CatalogTable storedAt(
+      CatalogTable table, URI location, Map<String, String> options) {
+    CatalogStorageFormat storage =
+        CaseClasses.copy(
+            CatalogStorageFormat.class,
+            table.storage(),
+            Map.of("locationUri", Option.apply(location), "properties", Scala.map(options)));
+    return CaseClasses.copy(CatalogTable.class, table, Map.of("storage", storage));
   }
 
   /** An entry that is in no catalog. */
   public static CatalogTable standIn(String provider, String name) {
-    return new CatalogTable(
-        new TableIdentifier(name, Option.apply(provider)),
-        CatalogTableType.EXTERNAL(),
-        CatalogStorageFormat.empty(),
-        new StructType(),
-        Option.apply(provider),
-        Scala.seq(List.of()),
-        Option.empty(),
-        "",
-        0,
-        -1,
-        "",
-        Scala.map(java.util.Map.<String, String>of()),
-        Option.empty(),
-        Option.empty(),
-        Option.empty(),
-        Option.empty(),
-        Scala.seq(List.of()),
-        false,
-        true,
-        Scala.map(java.util.Map.<String, String>of()),
-        Option.empty());
+    return CaseClasses.create(
+        CatalogTable.class,
+        Map.of(
+            "identifier",
+            new TableIdentifier(name, Option.apply(provider)),
+            "tableType",
+            CatalogTableType.EXTERNAL(),
+            "storage",
+            CatalogStorageFormat.empty(),
+            "schema",
+            new StructType(),
+            "provider",
+            Option.apply(provider),
+            "createTime",
+            0L));
   }
 
   public static CatalogTable entry(SessionCatalog catalog, TableIdentifier table) {
@@ -88,10 +85,6 @@ public final class TableCatalogs {
   /** For a table whose folder is already written. */
   public static void create(SessionCatalog catalog, CatalogTable table) {
     catalog.createTable(table, false, false);
-  }
-
-  public static void alterSchema(SessionCatalog catalog, TableIdentifier table, StructType schema) {
-    catalog.alterTableSchema(table, schema);
   }
 
   /** The relation that the session has kept from an earlier query of the table. */

@@ -13,7 +13,6 @@ import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.execution.command.RunnableCommand;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import scala.Enumeration;
-import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
 /** A statement on a table, which Spark runs once on the driver, and never while it explains it. */
@@ -77,9 +76,17 @@ public final class TableCommand extends LogicalPlan implements RunnableCommand {
     return Scala.seq(queries);
   }
 
-  @Override
-  public LogicalPlan withNewChildrenInternal(IndexedSeq<LogicalPlan> none) {
+  /** As Scala 2.12 declares it. */
+  @SuppressWarnings("MissingOverride")
+  public LogicalPlan withNewChildrenInternal(scala.collection.IndexedSeq<LogicalPlan> none) {
     return this;
+  }
+
+  /** As Scala 2.13 declares it. */
+  @SuppressWarnings("MissingOverride")
+  public LogicalPlan withNewChildrenInternal(
+      scala.collection.immutable.IndexedSeq<LogicalPlan> none) {
+    return withNewChildrenInternal((scala.collection.IndexedSeq<LogicalPlan>) none);
   }
 
   @Override
@@ -93,9 +100,14 @@ public final class TableCommand extends LogicalPlan implements RunnableCommand {
   }
 
   /** Scala's initialiser of the trait would call this; {@link #nodePatterns} needs no field. */
-  @Override
+  @SuppressWarnings("MissingOverride")
   public void org$apache$spark$sql$catalyst$plans$logical$Command$_setter_$nodePatterns_$eq(
       Seq<Enumeration.Value> patterns) {}
+
+  /** The same, as Scala 2.12 declares it. */
+  @SuppressWarnings("MissingOverride")
+  public void org$apache$spark$sql$catalyst$plans$logical$Command$_setter_$nodePatterns_$eq(
+      scala.collection.Seq<Enumeration.Value> patterns) {}
 
   @Override
   public int productArity() {

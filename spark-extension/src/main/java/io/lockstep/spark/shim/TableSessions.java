@@ -14,17 +14,17 @@ import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.internal.SQLConf;
 import scala.Option;
 
-/** The data source's calls on a session, whose classes moved in Spark 4. */
+/** The data source's calls on a session. */
 public final class TableSessions {
   private TableSessions() {}
 
   public static Dataset<Row> dataFrame(SparkSession spark, LogicalPlan plan) {
-    return org.apache.spark.sql.classic.Dataset.ofRows(classic(spark), plan);
+    return Changes40.dataFrame(spark, plan);
   }
 
   /** A session like this one in which a scan of a bucketed table always gives a task a bucket. */
   public static SparkSession keepingBuckets(SparkSession spark) {
-    SparkSession copy = classic(spark).cloneSession();
+    SparkSession copy = Changes40.cloneSession(spark);
     copy.conf().set(SQLConf.AUTO_BUCKETED_SCAN_ENABLED().key(), false);
     return copy;
   }
@@ -42,9 +42,5 @@ public final class TableSessions {
             spark.sparkContext().getLocalProperty(SQLExecution.EXECUTION_ID_KEY()))
         .map(id -> SQLExecution.getQueryExecution(Long.parseLong(id)))
         .map(QueryExecution::logical);
-  }
-
-  private static org.apache.spark.sql.classic.SparkSession classic(SparkSession spark) {
-    return (org.apache.spark.sql.classic.SparkSession) spark;
   }
 }

@@ -3,6 +3,8 @@ package io.lockstep.spark.shuffle;
 import io.lockstep.spark.columns.Limits;
 import io.lockstep.spark.rows.Expressions;
 import io.lockstep.spark.rows.Shape;
+import io.lockstep.spark.shim.Changes41;
+import io.lockstep.spark.shim.ExchangeNode;
 import io.lockstep.spark.shim.Rdds;
 import io.lockstep.spark.shim.Scala;
 import io.lockstep.spark.shim.Shuffles;
@@ -39,7 +41,7 @@ import scala.math.BigInt;
  * <p>A row's partition follows from its key alone, so a retried map task gives each reducer the
  * same rows, however they fall into blocks.
  */
-public final class BlockExchange extends ShuffleExchangeExec {
+public final class BlockExchange extends ExchangeNode {
   private static final long serialVersionUID = 1;
   private static final String ROWS = "numOutputRows";
   private static final String PEAK_MEMORY = "peakMemory";
@@ -63,11 +65,20 @@ public final class BlockExchange extends ShuffleExchangeExec {
     this.limits = limits;
   }
 
+  /** The one that Spark 4.3 calls. An exchange in blocks is never pipelined. */
+  public BlockExchange(
+      Partitioning partitioning,
+      SparkPlan child,
+      ShuffleOrigin origin,
+      Option<Object> advisoryPartitionSize,
+      boolean pipelined,
+      Limits limits) {
+    this(partitioning, child, origin, advisoryPartitionSize, limits);
+  }
+
   /** The exchange in blocks, if it is a plain one by hash. */
   public static SparkPlan replace(SparkPlan plan, Limits limits) {
-    if (plan.getClass() != ShuffleExchangeExec.class
-        || !(plan.outputPartitioning() instanceof HashPartitioning)
-        || Shuffles.checksumsRows(plan.conf())) {
+    if (!isPlain(plan) || !(plan.outputPartitioning() instanceof HashPartitioning)) {
       return plan;
     }
     ShuffleExchangeExec plain = (ShuffleExchangeExec) plan;
@@ -149,12 +160,16 @@ public final class BlockExchange extends ShuffleExchangeExec {
               key,
               hash.numPartitions(),
               limits,
+              Changes41.checksumsRows(conf()),
               longMetric(ROWS),
               longMetric(DATA_SIZE),
               longMetric(PEAK_MEMORY));
       dependency =
           Shuffles.dependency(
-              Rdds.map(inputRDD(), Product2.class, writer), hash.numPartitions(), metrics());
+              Rdds.map(inputRDD(), Product2.class, writer),
+              hash.numPartitions(),
+              metrics(),
+              conf());
       longMetric(PARTITIONS).set(hash.numPartitions());
       SQLMetrics.postDriverMetricUpdates(
           sparkContext(),

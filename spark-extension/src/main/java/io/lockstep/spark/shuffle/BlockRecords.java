@@ -6,6 +6,7 @@ import io.lockstep.spark.columns.Block;
 import io.lockstep.spark.columns.BlockSplitter;
 import io.lockstep.spark.columns.Column;
 import io.lockstep.spark.columns.Limits;
+import io.lockstep.spark.columns.RowHasher;
 import io.lockstep.spark.columns.Workspace;
 import io.lockstep.spark.rows.Shape;
 import io.lockstep.spark.shim.Rdds;
@@ -29,12 +30,14 @@ final class BlockRecords extends AbstractIterator<Product2<Object, InternalRow>>
    * Starts each map task.
    *
    * @param key what the rows are hashed by, bound to their columns
+   * @param checksums whether each record ends in the sum of its rows' hashes
    */
   record Writer(
       Shape shape,
       List<Expression> key,
       int partitions,
       Limits limits,
+      boolean checksums,
       SQLMetric rows,
       SQLMetric dataSize,
       SQLMetric peakMemory)
@@ -49,6 +52,7 @@ final class BlockRecords extends AbstractIterator<Product2<Object, InternalRow>>
 
   private final Writer writer;
   private final Workspace workspace;
+  private final RowHasher hasher = new RowHasher();
   private @Nullable BlockSplitter splitter;
   private @Nullable Block ready;
 
@@ -82,7 +86,8 @@ final class BlockRecords extends AbstractIterator<Product2<Object, InternalRow>>
     ready = null;
     count(splitter.rows());
     UnsafeRow record = new UnsafeRow(0);
-    record.pointTo(block.toBytes(), block.length());
+    byte[] bytes = writer.checksums ? block.toBytes(hasher.sum(splitter.rows())) : block.toBytes();
+    record.pointTo(bytes, bytes.length);
     return new Tuple2<>(block.slice() % writer.partitions, record);
   }
 

@@ -7,7 +7,7 @@ import io.lockstep.spark.columns.Column;
 import io.lockstep.spark.columns.LongColumn;
 import io.lockstep.spark.columns.Storage;
 import io.lockstep.spark.rows.RowProjection;
-import io.lockstep.spark.shim.NewerTypes;
+import io.lockstep.spark.shim.Changes40;
 import io.lockstep.spark.shim.Scala;
 import java.util.Arrays;
 import java.util.List;
@@ -49,7 +49,7 @@ final class SparkRouter implements BlockSplitter.Router {
 
   private static boolean isPlain(Expression part) {
     return part instanceof BoundReference
-        && !NewerTypes.isCollated(part.dataType())
+        && !Changes40.isCollated(part.dataType())
         && (Storage.of(part.dataType()).ordersAsLong()
             || Storage.of(part.dataType()).ordersAsBytes());
   }

@@ -39,7 +39,7 @@ final class LockstepRelation extends HadoopFsRelation implements InsertableRelat
   /** This is all that Spark asks of a relation that it has kept, before it drops the table. */
   @Override
   public scala.collection.immutable.Map<String, String> options() {
-    UnsafeRoutes.refuse(sparkSession());
+    UnsafeRoutes.refuse(sparkSession(), location().rootPaths().head());
     return super.options();
   }
 }

@@ -43,7 +43,8 @@ public final class LockstepSource
     return Table.FORMAT;
   }
 
-  @Override
+  /** Spark asks from 4.0 on. */
+  @SuppressWarnings("MissingOverride")
   public boolean supportsDataType(DataType type) {
     return new ParquetFileFormat().supportDataType(type);
   }
@@ -80,7 +81,8 @@ public final class LockstepSource
   }
 
   private static Table open(SQLContext context, Map<String, String> options) {
-    UnsafeRoutes.refuse(context.sparkSession());
+    UnsafeRoutes.refuse(
+        context.sparkSession(), Table.ignoringCase(Scala.map(options)).getOrDefault("path", ""));
     if (Stream.of("versionAsOf", "timestampAsOf")
         .anyMatch(Table.ignoringCase(Scala.map(options))::containsKey)) {
       throw new TableException(

@@ -1,6 +1,6 @@
 package io.lockstep.spark.table;
 
-import io.lockstep.spark.shim.TablePlans;
+import io.lockstep.spark.shim.Changes40;
 import io.lockstep.spark.table.sql.CatalogStatements;
 import io.lockstep.spark.table.sql.Inserts;
 import io.lockstep.spark.table.sql.MaintenanceFunctions;
@@ -18,7 +18,7 @@ public final class TableExtensions implements Function1<SparkSessionExtensions, 
 
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
-    TablePlans.injectBeforeResolution(extensions, TableNames::new);
+    Changes40.injectBeforeResolution(extensions, TableNames::new);
     extensions.injectResolutionRule(spark -> new Inserts());
     extensions.injectPostHocResolutionRule(CatalogStatements::new);
     extensions.injectPreCBORule(spark -> new Snapshots());

@@ -1,13 +1,13 @@
 package io.lockstep.spark.table;
 
-import io.lockstep.spark.shim.TablePlans;
+import io.lockstep.spark.shim.Changes41;
 import io.lockstep.spark.shim.TableSessions;
 import io.lockstep.spark.table.format.TableException;
 import io.lockstep.spark.table.read.Table;
 import io.lockstep.spark.table.sql.CatalogTables;
+import java.util.Optional;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SQLContext;
-import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.command.CreateDataSourceTableAsSelectCommand;
@@ -22,20 +22,19 @@ import org.apache.spark.sql.types.StructType;
 final class UnsafeRoutes {
   private UnsafeRoutes() {}
 
-  static void refuse(SparkSession spark) {
-    TableSessions.runningPlan(spark).ifPresent(running -> refuse(spark, running));
+  /** Called when Spark looks at the table at that location. */
+  static void refuse(SparkSession spark, Object location) {
+    Optional<LogicalPlan> running = TableSessions.runningPlan(spark);
+    if (Changes41.saveAsTableIsAboutToDrop(
+        running, name -> CatalogTables.find(spark, name).isPresent())) {
+      throw new TableException(
+          "This saveAsTable would drop the lockstep table at %s before it writes, and lose it if the write failed. Use save(path), or DROP TABLE first. With spark.sql.extensions=%s, insertInto with mode(\"overwrite\") is safe, and from Spark 4.1 on so is saveAsTable with format(\"lockstep\")."
+              .formatted(location, TableExtensions.PUBLIC_NAME));
+    }
+    running.ifPresent(UnsafeRoutes::refuseCreation);
   }
 
-  private static void refuse(SparkSession spark, LogicalPlan running) {
-    TablePlans.saveAsTable(running)
-        .filter(call -> call.mode() == SaveMode.Overwrite)
-        .flatMap(call -> CatalogTables.find(spark, call.table().identifier()))
-        .ifPresent(
-            table -> {
-              throw new TableException(
-                  "This saveAsTable would drop the lockstep table %s before it writes, and lose it if the write failed. Use format(\"lockstep\") with spark.sql.extensions=%s, or save(path), or DROP TABLE first."
-                      .formatted(table.identifier().unquotedString(), TableExtensions.PUBLIC_NAME));
-            });
+  private static void refuseCreation(LogicalPlan running) {
     if ((running instanceof CreateDataSourceTableAsSelectCommand select
             && CatalogTables.isLockstep(select.table()))
         || (running instanceof CreateDataSourceTableCommand create

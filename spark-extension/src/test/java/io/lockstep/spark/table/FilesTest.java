@@ -15,11 +15,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.parquet.internal.column.columnindex.BoundaryOrder;
-import org.apache.parquet.io.LocalInputFile;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -51,7 +52,10 @@ class FilesTest extends TableTestBase {
   void keysHaveAscendingPageBoundsAndIntegersArePackedWhereThatIsSmaller() throws IOException {
     keyed(mixed(), 1).save(path);
     try (ParquetFileReader file =
-        ParquetFileReader.open(new LocalInputFile(parquetFiles().get(0)))) {
+        ParquetFileReader.open(
+            HadoopInputFile.fromPath(
+                new org.apache.hadoop.fs.Path(parquetFiles().get(0).toUri()),
+                new Configuration()))) {
       List<ColumnChunkMetaData> columns = file.getRowGroups().get(0).getColumns();
       assertThat(file.readColumnIndex(columns.get(0)).getBoundaryOrder())
           .isEqualTo(BoundaryOrder.ASCENDING);

@@ -3,6 +3,7 @@ package io.lockstep.spark.table;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lockstep.spark.LockstepExtensions;
+import io.lockstep.spark.shim.FileScans;
 import io.lockstep.spark.table.format.DataFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -35,7 +36,7 @@ class PlanningTest extends TableTestBase {
     assertThat(scan.relation().fileFormat()).isExactlyInstanceOf(ParquetFileFormat.class);
     assertThat(scan.requiredSchema().fieldNames()).containsExactly("k");
     assertThat(scan.metadata().apply("PushedFilters")).contains("EqualTo(k,7)");
-    assertThat(scan.selectedPartitions().totalNumberOfFiles()).isEqualTo(4);
+    assertThat(FileScans.files(scan)).hasSize(4);
     assertThat(scan.optionalBucketSet().get().cardinality()).isEqualTo(1);
     assertThat(texts(query)).containsExactly("7");
   }
@@ -48,7 +49,7 @@ class PlanningTest extends TableTestBase {
     for (String filter :
         List.of("k = 7 and 1 = p", "k is null and p <=> 2", "k in (1, 4, 7) and p in (1, null)")) {
       Dataset<Row> query = load().where(filter);
-      assertThat(scanOf(query).selectedPartitions().totalNumberOfFiles()).isBetween(1L, 6L);
+      assertThat(FileScans.files(scanOf(query))).hasSizeBetween(1, 6);
       assertThat(texts(query)).isNotEmpty().isEqualTo(texts(rows.where(filter)));
     }
     assertRows(load().where("k = 7 or p = 2"), rows.where("k = 7 or p = 2"));

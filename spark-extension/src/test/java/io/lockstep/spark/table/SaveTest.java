@@ -2,11 +2,14 @@ package io.lockstep.spark.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lockstep.spark.SparkLine;
 import io.lockstep.spark.table.format.DataFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.apache.commons.lang3.reflect.MethodUtils;
+import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Test;
@@ -150,7 +153,14 @@ class SaveTest extends TableTestBase {
     assertRefused(() -> keyed(rows.select("k", "k"), 2).save(path), "COLUMN_ALREADY_EXISTS");
     assertRefused(() -> keyed(rows, 2).option("numBuckets", 4).save(path), "option 'buckets'");
     assertRefused(() -> keyed(rows, 2).option("compression", "zip").save(path), "snappy, zstd");
-    assertRefused(() -> keyed(rows, 2).clusterBy("v").save(path), "clusterBy");
+    if (SparkLine.isAtLeast("4.0")) {
+      assertRefused(
+          () ->
+              ((DataFrameWriter<?>)
+                      MethodUtils.invokeMethod(keyed(rows, 2), "clusterBy", "v", new String[0]))
+                  .save(path),
+          "clusterBy");
+    }
     assertRefused(() -> keyed(rows, 2).bucketBy(2, "k").save(path), "bucketBy");
     assertRefused(() -> keyed(rows, 2).save(), "exactly one path");
   }

@@ -1,5 +1,6 @@
 package io.lockstep.spark.scan.parquet;
 
+import io.lockstep.spark.shim.Changes43;
 import io.lockstep.spark.shim.Scala;
 import java.io.Serializable;
 import java.util.List;
@@ -58,7 +59,7 @@ public record ParquetSettings(
       return Optional.empty();
     }
     ParquetFilters translator =
-        new ParquetFilters(
+        Changes43.parquetFilters(
             file.getSchema(),
             pushDown.dates(),
             pushDown.timestamps(),

@@ -1,7 +1,6 @@
 package io.lockstep.spark.table.read;
 
 import io.lockstep.spark.shim.Scala;
-import io.lockstep.spark.shim.TablePlans;
 import io.lockstep.spark.table.format.DataFile;
 import io.lockstep.spark.table.format.Definition;
 import io.lockstep.spark.table.format.Io;
@@ -112,7 +111,7 @@ public final class ManifestIndex implements FileIndex {
     Expression all = filters.stream().reduce(Literal.TrueLiteral(), And::new);
     return Predicate.createInterpreted(
         all.transformUp(
-            TablePlans.everywhere(
+            Scala.everywhere(
                 part ->
                     part instanceof AttributeReference column
                         ? new BoundReference(
@@ -120,9 +119,11 @@ public final class ManifestIndex implements FileIndex {
                         : part)));
   }
 
-  @Override
+  /** As Scala 2.12 declares it. */
+  @SuppressWarnings("MissingOverride")
   public Seq<PartitionDirectory> listFiles(
-      Seq<Expression> partitionFilters, Seq<Expression> dataFilters) {
+      scala.collection.Seq<Expression> partitionFilters,
+      scala.collection.Seq<Expression> dataFilters) {
     IntPredicate buckets = BucketPruning.of(manifest().definition(), Scala.list(dataFilters));
     List<PartitionDirectory> directories = new ArrayList<>();
     for (Partition partition : partitions(Scala.list(partitionFilters))) {
@@ -134,6 +135,16 @@ public final class ManifestIndex implements FileIndex {
       directories.add(PartitionDirectory.apply(partition.values(), files));
     }
     return Scala.seq(directories);
+  }
+
+  /** As Scala 2.13 declares it. */
+  @SuppressWarnings("MissingOverride")
+  public Seq<PartitionDirectory> listFiles(
+      scala.collection.immutable.Seq<Expression> partitionFilters,
+      scala.collection.immutable.Seq<Expression> dataFilters) {
+    return listFiles(
+        (scala.collection.Seq<Expression>) partitionFilters,
+        (scala.collection.Seq<Expression>) dataFilters);
   }
 
   /** Moves to the latest version, if the relation's columns and bucket spec still describe it. */

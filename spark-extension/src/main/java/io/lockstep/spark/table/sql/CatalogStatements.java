@@ -1,8 +1,8 @@
 package io.lockstep.spark.table.sql;
 
+import io.lockstep.spark.shim.Changes41;
 import io.lockstep.spark.shim.Scala;
 import io.lockstep.spark.shim.TableCommand;
-import io.lockstep.spark.shim.TablePlans;
 import io.lockstep.spark.table.format.TableException;
 import io.lockstep.spark.table.write.PartitionClause;
 import java.util.List;
@@ -60,7 +60,7 @@ public final class CatalogStatements extends Rule<LogicalPlan> {
     if (plan instanceof CreateDataSourceTableAsSelectCommand create) {
       return save(create.table(), create.mode(), create.query());
     }
-    return TablePlans.saveAsTable(plan)
+    return Changes41.saveAsTable(plan)
         .flatMap(call -> save(call.table(), call.mode(), call.query()));
   }
 

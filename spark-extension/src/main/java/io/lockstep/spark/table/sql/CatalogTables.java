@@ -1,5 +1,6 @@
 package io.lockstep.spark.table.sql;
 
+import io.lockstep.spark.shim.Changes41;
 import io.lockstep.spark.shim.Scala;
 import io.lockstep.spark.shim.TableCatalogs;
 import io.lockstep.spark.table.format.Definition;
@@ -18,7 +19,6 @@ import org.apache.spark.sql.catalyst.catalog.CatalogUtils;
 import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
 import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
 import org.apache.spark.sql.execution.datasources.DataSourceUtils;
-import scala.Option;
 
 /**
  * Entries of lockstep tables in the session catalog. The manifest is the truth: an entry repeats
@@ -79,13 +79,7 @@ public final class CatalogTables {
       options.put(WriteOptions.PARTITION_BY, ColumnNames.spell(definition.partitionBy()));
     }
     return TableCatalogs.describing(
-        entry.withNewStorage(
-            Option.apply(location),
-            entry.storage().inputFormat(),
-            entry.storage().outputFormat(),
-            entry.storage().compressed(),
-            entry.storage().serde(),
-            Scala.map(options)),
+        TableCatalogs.storedAt(entry, location, options),
         CharVarcharUtils.getRawSchema(definition.schema(), spark.sessionState().conf()),
         definition.partitionBy(),
         Optional.empty());
@@ -100,7 +94,7 @@ public final class CatalogTables {
     // Hive's metastore takes a schema only this way, and cannot change partition columns.
     if (!updated.schema().equals(entry.schema())
         && updated.partitionColumnNames().equals(entry.partitionColumnNames())) {
-      TableCatalogs.alterSchema(catalog, entry.identifier(), updated.schema());
+      Changes41.alterSchema(catalog, updated);
     }
     catalog.invalidateCachedTable(entry.identifier());
   }

@@ -1,7 +1,6 @@
 package io.lockstep.spark.table.sql;
 
 import io.lockstep.spark.shim.Scala;
-import io.lockstep.spark.shim.TablePlans;
 import io.lockstep.spark.shim.TableSessions;
 import io.lockstep.spark.table.read.ManifestIndex;
 import io.lockstep.spark.table.read.Table;
@@ -33,7 +32,7 @@ public final class Inserts extends Rule<LogicalPlan> {
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
     return plan.resolveOperatorsDown(
-        TablePlans.everywhere(
+        Scala.everywhere(
             node ->
                 node instanceof InsertIntoStatement insert
                         && insert.query().resolved()

@@ -91,8 +91,7 @@ public final class Snapshots extends Rule<LogicalPlan> {
             .filter(filter -> !filter.exists(part -> part instanceof PythonUDF))
             .toList();
     return Scala.list(
-            DataSourceStrategy$.MODULE$.normalizeExprs(
-                Scala.seq(usable), Scala.seq(Scala.list(node.output()))))
+            DataSourceStrategy$.MODULE$.normalizeExprs(Scala.seq(usable), Scala.seq(node.output())))
         .stream()
         .filter(filter -> filter.references().nonEmpty())
         .filter(filter -> filter.references().forall(column -> columns.contains(column.name())))

@@ -30,7 +30,7 @@ public final class TableNames extends Rule<LogicalPlan> {
 
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
-    return plan.resolveOperatorsUp(TablePlans.everywhere(this::resolve));
+    return plan.resolveOperatorsUp(Scala.everywhere(this::resolve));
   }
 
   private LogicalPlan resolve(LogicalPlan node) {

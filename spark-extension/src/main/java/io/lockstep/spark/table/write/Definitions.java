@@ -1,5 +1,8 @@
 package io.lockstep.spark.table.write;
 
+import io.lockstep.spark.shim.Changes40;
+import io.lockstep.spark.shim.Changes41;
+import io.lockstep.spark.shim.Changes43;
 import io.lockstep.spark.shim.Scala;
 import io.lockstep.spark.table.format.Definition;
 import io.lockstep.spark.table.format.TableException;
@@ -12,11 +15,7 @@ import org.apache.spark.sql.catalyst.expressions.RowOrdering;
 import org.apache.spark.sql.catalyst.types.DataTypeUtils;
 import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
 import org.apache.spark.sql.catalyst.util.ResolveDefaultColumns;
-import org.apache.spark.sql.catalyst.util.package$;
-import org.apache.spark.sql.execution.datasources.DataSource;
-import org.apache.spark.sql.execution.datasources.DataSourceUtils;
 import org.apache.spark.sql.execution.datasources.PartitioningUtils;
-import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Metadata;
@@ -193,9 +192,9 @@ final class Definitions {
     SchemaUtils.checkSchemaColumnNameDuplication(columns, conf.caseSensitiveAnalysis());
     StructType plain =
         CharVarcharUtils.replaceCharVarcharWithStringInSchema(
-            package$.MODULE$.removeInternalMetadata(columns.asNullable()));
-    DataSourceUtils.verifySchema(new ParquetFileFormat(), plain, false);
-    DataSource.validateSchema(Table.FORMAT, plain, conf);
+            Changes43.withoutInternalMetadata(columns.asNullable()));
+    Changes41.requireParquetTypes(plain);
+    Changes40.requireColumns(Table.FORMAT, plain, conf);
     List<StructField> fields = new ArrayList<>();
     for (StructField field : plain.fields()) {
       Metadata metadata =

@@ -11,7 +11,6 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.parquet.column.ColumnWriteStore;
 import org.apache.parquet.column.ParquetProperties;
-import org.apache.parquet.compression.CompressionCodecFactory;
 import org.apache.parquet.hadoop.CodecFactory;
 import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
@@ -21,6 +20,8 @@ import org.apache.parquet.hadoop.api.WriteSupport.WriteContext;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.hadoop.util.HadoopOutputFile;
 import org.apache.parquet.io.ColumnIOFactory;
+import org.apache.parquet.io.OutputFile;
+import org.apache.parquet.io.PositionOutputStream;
 import org.apache.parquet.io.api.RecordConsumer;
 import org.apache.parquet.schema.MessageType;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -42,10 +43,11 @@ final class ParquetSink implements Closeable {
   private final ParquetWriteSupport rowWriter;
   private final WriteContext context;
   private final ParquetProperties properties;
-  private final CompressionCodecFactory codecs;
+  private final CodecFactory codecs;
   private final CompressionCodecName codec;
   private final long rowGroupBytes;
   private final ParquetFileWriter file;
+  private @Nullable PositionOutputStream unfinished;
   private @Nullable RowGroup group;
   private long rows;
 
@@ -91,7 +93,7 @@ final class ParquetSink implements Closeable {
             .build();
     file =
         new ParquetFileWriter(
-            HadoopOutputFile.fromPath(path, conf),
+            new Output(HadoopOutputFile.fromPath(path, conf)),
             context.getSchema(),
             ParquetFileWriter.Mode.CREATE,
             rowGroupBytes,
@@ -121,9 +123,11 @@ final class ParquetSink implements Closeable {
   long finish() throws IOException {
     endRowGroup();
     file.end(context.getExtraMetaData());
+    unfinished = null;
     return path.getFileSystem(conf).getFileStatus(path).getLen();
   }
 
+  @SuppressWarnings("deprecation") // The Parquet of Spark 3.5 has only this constructor.
   private RowGroup startRowGroup() {
     MessageType schema = context.getSchema();
     ColumnChunkPageWriteStore pages =
@@ -154,9 +158,41 @@ final class ParquetSink implements Closeable {
   @Override
   public void close() throws IOException {
     try {
-      file.close();
+      if (unfinished != null) {
+        unfinished.close();
+      }
     } finally {
       codecs.release();
+    }
+  }
+
+  /** Keeps the stream, which the Parquet of Spark 3.5 cannot close after a failure. */
+  private final class Output implements OutputFile {
+    private final OutputFile hadoop;
+
+    Output(OutputFile hadoop) {
+      this.hadoop = hadoop;
+    }
+
+    @Override
+    public PositionOutputStream create(long blockBytes) throws IOException {
+      unfinished = hadoop.create(blockBytes);
+      return unfinished;
+    }
+
+    @Override
+    public PositionOutputStream createOrOverwrite(long blockBytes) {
+      throw new UnsupportedOperationException("A table's files are written once");
+    }
+
+    @Override
+    public boolean supportsBlockSize() {
+      return hadoop.supportsBlockSize();
+    }
+
+    @Override
+    public long defaultBlockSize() {
+      return hadoop.defaultBlockSize();
     }
   }
 }

@@ -24,7 +24,6 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.jspecify.annotations.Nullable;
-import scala.PartialFunction;
 
 /** Each way to write rows to a table, and what each does when another writer was first. */
 public final class TableWriter {
@@ -187,7 +186,7 @@ public final class TableWriter {
         Scala.list(
             rows.queryExecution()
                 .analyzed()
-                .collectWithSubqueries(PartialFunction.fromFunction(node -> node)));
+                .collectWithSubqueries(Scala.<LogicalPlan>everywhere(node -> node)));
     return nodes.stream()
         .flatMap(node -> ManifestIndex.of(node).stream())
         .filter(index -> index.folder().root().equals(table.root()))

@@ -4,8 +4,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.hadoop.ParquetFileReader;
-import org.apache.parquet.io.LocalInputFile;
+import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetOptions;
 import org.apache.spark.sql.internal.SQLConf;
@@ -20,7 +21,10 @@ public final class ParquetProbe {
     SQLConf conf = spark.sessionState().conf();
     ParquetSettings settings =
         ParquetSettings.of(conf, new ParquetOptions(conf.getAllConfs(), conf), List.of());
-    try (ParquetFileReader reader = ParquetFileReader.open(new LocalInputFile(file))) {
+    try (ParquetFileReader reader =
+        ParquetFileReader.open(
+            HadoopInputFile.fromPath(
+                new org.apache.hadoop.fs.Path(file.toUri()), new Configuration()))) {
       DecodableColumns columns =
           new DecodableColumns(reader.getFileMetaData(), reader.getRowGroups(), settings);
       return Arrays.stream(spark.table("t").schema().fields())

@@ -16,17 +16,12 @@ import scala.reflect.ClassTag;
 public final class Shuffles {
   private Shuffles() {}
 
-  /** Whether Spark compares retried map tasks by their rows, which it cannot see inside blocks. */
-  public static boolean checksumsRows(SQLConf conf) {
-    return conf.shuffleOrderIndependentChecksumEnabled()
-        || conf.shuffleChecksumMismatchFullRetryEnabled();
-  }
-
   /** The records' bytes are moved as they are, and need not be valid rows. */
   public static ShuffleDependency<Object, InternalRow, InternalRow> dependency(
       RDD<Product2<Object, InternalRow>> records,
       int partitions,
-      scala.collection.immutable.Map<String, SQLMetric> metrics) {
+      scala.collection.immutable.Map<String, SQLMetric> metrics,
+      SQLConf conf) {
     return new ShuffleDependency<Object, InternalRow, InternalRow>(
         records,
         new PartitionIdPassthrough(partitions),
@@ -35,6 +30,8 @@ public final class Shuffles {
         Option.empty(),
         false,
         ShuffleExchangeExec.createShuffleWriteProcessor(metrics),
+        BlockChecksum.forShuffle(partitions, conf),
+        conf.shuffleChecksumMismatchFullRetryEnabled(),
         ClassTag.apply(int.class),
         ClassTag.apply(InternalRow.class),
         ClassTag.apply(InternalRow.class));

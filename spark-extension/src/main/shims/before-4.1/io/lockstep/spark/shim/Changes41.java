@@ -1,0 +1,60 @@
+package io.lockstep.spark.shim;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.apache.spark.sql.catalyst.TableIdentifier;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.datasources.DataSourceUtils;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.StructType;
+
+/** The calls that Spark 4.1 changed, as they were before it. */
+public final class Changes41 {
+  private Changes41() {}
+
+  /** Whether Spark compares the output of a retried map task with the first attempt's. */
+  public static boolean checksumsRows(SQLConf conf) {
+    return false;
+  }
+
+  public static Optional<TablePlans.SaveAsTable> saveAsTable(LogicalPlan plan) {
+    return Optional.empty();
+  }
+
+  /** Whether a lockstep table is being looked at by an overwriting saveAsTable of Spark's own. */
+  public static boolean saveAsTableIsAboutToDrop(
+      Optional<LogicalPlan> running, Predicate<TableIdentifier> isLockstep) {
+    // It is no command here. It looks the table up just before it drops it, and in no other case.
+    List<String> calls =
+        StackWalker.getInstance()
+            .walk(
+                frames ->
+                    frames
+                        .map(
+                            frame ->
+                                frame
+                                        .getClassName()
+                                        .substring(frame.getClassName().lastIndexOf('.') + 1)
+                                    + "."
+                                    + frame.getMethodName())
+                        .toList());
+    return Collections.indexOfSubList(
+            calls, List.of("SparkSession.table", "DataFrameWriter.saveAsTable"))
+        >= 0;
+  }
+
+  public static void alterSchema(SessionCatalog catalog, CatalogTable table) {
+    catalog
+        .externalCatalog()
+        .alterTableDataSchema(table.database(), table.identifier().table(), table.dataSchema());
+  }
+
+  public static void requireParquetTypes(StructType columns) {
+    DataSourceUtils.verifySchema(new ParquetFileFormat(), columns);
+  }
+}
