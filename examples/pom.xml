@@ -15,6 +15,10 @@
   <dependencies>
     <dependency>
       <groupId>io.lockstep</groupId>
+      <artifactId>lockstep-kernels</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.lockstep</groupId>
       <artifactId>lockstep-spark-${spark.line}_${scala.binary.version}</artifactId>
     </dependency>
     <dependency>

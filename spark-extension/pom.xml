@@ -12,10 +12,16 @@
   <artifactId>lockstep-spark-${spark.line}_${scala.binary.version}</artifactId>
   <name>Lockstep for Spark</name>
 
+  <properties>
+    <tests.tagged>!lakehouse</tests.tagged>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.lockstep</groupId>
       <artifactId>lockstep-kernels</artifactId>
+      <!-- Its classes are in the jar. -->
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>
@@ -92,6 +98,12 @@
         </executions>
       </plugin>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <groups>${tests.tagged}</groups>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
           <execution>
@@ -99,7 +111,7 @@
               <goal>shade</goal>
             </goals>
             <configuration>
-              <dependencyReducedPomLocation>${project.build.directory}/reduced-pom.xml</dependencyReducedPomLocation>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <filters>
                 <filter>
                   <artifact>io.lockstep:lockstep-kernels</artifact>
@@ -112,6 +124,44 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <!-- What a user names or catches. The other classes are public only to each other. -->
+          <sourceFileIncludes>
+            <include>**/LockstepExtensions.java</include>
+            <include>**/LockstepSource.java</include>
+            <include>**/*Exception.java</include>
+          </sourceFileIncludes>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Only the tests on Iceberg and Delta, whose jars are for Spark 4.1. -->
+    <profile>
+      <id>lakehouse</id>
+      <properties>
+        <tests.tagged>lakehouse</tests.tagged>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.iceberg</groupId>
+          <artifactId>iceberg-spark-runtime-4.1_2.13</artifactId>
+          <version>1.12.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.delta</groupId>
+          <artifactId>delta-spark_4.1_2.13</artifactId>
+          <version>4.1.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

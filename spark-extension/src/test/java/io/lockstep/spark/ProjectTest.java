@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
 import io.lockstep.spark.settings.Setting;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -36,7 +35,7 @@ class ProjectTest {
   void importsPointOneWay() {
     JavaClasses classes =
         new ClassFileImporter()
-            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .withImportOption(location -> !location.contains("test-classes"))
             .importPackages("io.lockstep");
     slices().matching("io.lockstep.kernels.(*)..").should().beFreeOfCycles().check(classes);
     for (int i = 0; i < PACKAGES.size() - 1; i++) {

@@ -30,18 +30,28 @@ abstract class SparkTest {
   /** The tag of a class whose tasks each own both cores. */
   static final String TWO_CORES = "two-cores";
 
+  /** The tag of a class that has Iceberg, as the catalog {@code ice}, and Delta. */
+  static final String LAKEHOUSE = "lakehouse";
+
   @TempDir static Path folder;
   static SparkSession spark;
   private static Map<String, String> defaults;
 
   @BeforeAll
   static void startSpark(TestInfo test) {
+    boolean lakehouse = test.getTags().contains(LAKEHOUSE);
     spark =
         SparkSession.builder()
+            .config(lakehouse ? catalogs() : Map.of())
             .master(test.getTags().contains(RETRIES) ? "local[2, 2]" : "local[2]")
             .config(
                 "spark.sql.extensions",
-                LockstepExtensions.class.getName() + "," + Scribbler.Extension.class.getName())
+                LockstepExtensions.class.getName()
+                    + ","
+                    + Scribbler.Extension.class.getName()
+                    + (lakehouse
+                        ? ",org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions,io.delta.sql.DeltaSparkSessionExtension"
+                        : ""))
             .config("spark.task.cpus", test.getTags().contains(TWO_CORES) ? 2 : 1)
             .config("spark.ui.enabled", false)
             .config("spark.driver.host", "127.0.0.1")
@@ -53,6 +63,20 @@ abstract class SparkTest {
             .config(BROADCAST, -1)
             .getOrCreate();
     defaults = Map.copyOf(Scala.map(spark.conf().getAll()));
+  }
+
+  private static Map<String, Object> catalogs() {
+    return Map.of(
+        "spark.sql.catalog.ice",
+        "org.apache.iceberg.spark.SparkCatalog",
+        "spark.sql.catalog.ice.type",
+        "hadoop",
+        "spark.sql.catalog.ice.warehouse",
+        folder.resolve("iceberg").toString(),
+        "spark.sql.catalog.spark_catalog",
+        "org.apache.spark.sql.delta.catalog.DeltaCatalog",
+        "spark.databricks.delta.snapshotPartitions",
+        "1");
   }
 
   @AfterEach

@@ -22,7 +22,7 @@ import org.apache.spark.sql.execution.SparkPlanInfo;
 
 /**
  * Prints, for the cases in which Lockstep has least to gain, its time beside stock Spark's. {@code
- * joins.select} picks from planning, tiny, partitions and spill.
+ * joins.select} picks from tiny, partitions, spill, iceberg and planning.
  */
 public final class JoinTargets {
   private static final String ENABLED = "spark.lockstep.enabled";
@@ -44,7 +44,9 @@ public final class JoinTargets {
     try (SparkSession spark = LocalSpark.start(LocalSpark.WITH_LOCKSTEP)) {
       for (String part :
           Options.select(
-              "joins.select", List.of("tiny", "partitions", "spill", "planning"), List::of)) {
+              "joins.select",
+              List.of("tiny", "partitions", "spill", "iceberg", "planning"),
+              List::of)) {
         targets.addAll(
             new JoinTargets(spark.newSession(), Options.directory("joins.data")).measure(part));
       }
@@ -74,6 +76,7 @@ public final class JoinTargets {
                 provide("unsorted4", 0.1),
                 3));
       }
+      case "iceberg" -> targets.add(iceberg());
       default -> {
         targets.add(planning("bucketed", "inner4"));
         targets.add(planning("plain", "unsorted4"));
@@ -88,6 +91,24 @@ public final class JoinTargets {
       lane.table(data).provide(spark, () -> spark.sql(lane.queries().get(0)));
     }
     return workload.sql();
+  }
+
+  /** Both sides keep Spark's storage-partitioned plan, which has no shuffle. */
+  private Target iceberg() {
+    spark.conf().set("spark.sql.catalog.ice", "org.apache.iceberg.spark.SparkCatalog");
+    spark.conf().set("spark.sql.catalog.ice.type", "hadoop");
+    spark.conf().set("spark.sql.catalog.ice.warehouse", data.resolve("iceberg").toString());
+    spark.conf().set("spark.sql.iceberg.planning.preserve-data-grouping", true);
+    spark.sql("USE ice");
+    Workload workload = Workloads.named("inner4", 0.5);
+    for (Lane lane : workload.lanes()) {
+      spark.sql(
+          "CREATE TABLE IF NOT EXISTS %s USING iceberg PARTITIONED BY (bucket(8, k)) AS %s"
+              .formatted(lane.name(), lane.queries().get(0)));
+    }
+    String sql = workload.sql();
+    return Race.of(2, 3, () -> run(sql, true), () -> run(sql, false))
+        .target("inner4 at 4.8M rows a table, in Iceberg buckets", STOCK, 1 / 1.5);
   }
 
   private Target race(String name, String sql, int runs) {

@@ -5,7 +5,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.apache.commons.io.IOUtils;
 
-/** The checked-in list of tests that fail only on the shape of a plan. */
+/** The checked-in list of tests that fail only on the shape of a plan, or on the order of ties. */
 record ExcusedFailures(List<String> lines) {
   static ExcusedFailures load() throws IOException {
     String text = IOUtils.resourceToString("/plan-shape-failures.txt", StandardCharsets.UTF_8);
@@ -13,7 +13,7 @@ record ExcusedFailures(List<String> lines) {
   }
 
   boolean excuses(Failure failure) {
-    return failure.kind() == Failure.Kind.ASSERTION
+    return (failure.kind() == Failure.Kind.ASSERTION || failure.kind() == Failure.Kind.ROW_ORDER)
         && lines.stream().anyMatch(line -> givesReason(line, failure));
   }
 

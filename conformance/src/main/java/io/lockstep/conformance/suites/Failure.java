@@ -3,6 +3,7 @@ package io.lockstep.conformance.suites;
 import com.google.common.base.Throwables;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -14,6 +15,10 @@ record Failure(String suite, String test, Kind kind, String location, String det
   enum Kind {
     /** Spark's comparison of a query's rows with the expected ones failed. */
     WRONG_RESULT,
+    /**
+     * A golden file has the same rows in another order, and its later queries were not compared.
+     */
+    ROW_ORDER,
     /** The code under test threw, or the suite was aborted. */
     ERROR,
     /** A check in the test itself failed, so any comparison of rows after it did not run. */
@@ -22,6 +27,8 @@ record Failure(String suite, String test, Kind kind, String location, String det
 
   private static final Pattern WRONG_RESULT =
       Pattern.compile("Results do not match|(Result|Schema) did not match|Decoded objects do not");
+  private static final Pattern GOLDEN_ROWS =
+      Pattern.compile("Expected \"(.*)\", but got \"(.*)\" Result did not match", Pattern.DOTALL);
   private static final Pattern QUERY_THREW =
       Pattern.compile("Exception thrown while executing|Exception collecting dataset");
 
@@ -54,9 +61,21 @@ record Failure(String suite, String test, Kind kind, String location, String det
 
   private static Kind kind(String message, boolean raisedByTest) {
     if (WRONG_RESULT.matcher(message).find()) {
-      return Kind.WRONG_RESULT;
+      return differsOnlyInOrder(message) ? Kind.ROW_ORDER : Kind.WRONG_RESULT;
     }
     return raisedByTest && !QUERY_THREW.matcher(message).find() ? Kind.ASSERTION : Kind.ERROR;
+  }
+
+  /** The message cuts long results short with dots, and puts brackets around what differs. */
+  private static boolean differsOnlyInOrder(String message) {
+    Matcher rows = GOLDEN_ROWS.matcher(message);
+    return rows.find()
+        && !rows.group().contains("...")
+        && sortedLines(rows.group(1)).equals(sortedLines(rows.group(2)));
+  }
+
+  private static List<String> sortedLines(String text) {
+    return text.replaceAll("[\\[\\]]", "").lines().sorted().toList();
   }
 
   private static boolean isInSuite(StackTraceElement frame) {

@@ -24,6 +24,13 @@ final class ExcusedFailuresTest {
     assertThat(list.excuses(failure("Index 5 out of bounds", ENGINE, line(7)))).isFalse();
   }
 
+  @Test
+  void excusesGoldenRowsInAnotherOrderAndNoOthers() {
+    String message = "Expected \"[1\n2]\", but got \"[%s]\" Result did not match for query #3";
+    assertThat(list.excuses(failure(message.formatted("2\n1"), line(7)))).isTrue();
+    assertThat(list.excuses(failure(message.formatted("2\n2"), line(7)))).isFalse();
+  }
+
   private static StackTraceElement line(int number) {
     return new StackTraceElement("org.apache.spark.JoinSuite", "test", "JoinSuite.scala", number);
   }

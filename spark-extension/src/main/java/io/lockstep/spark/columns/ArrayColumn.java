@@ -98,8 +98,10 @@ public final class ArrayColumn extends SpanColumn {
       return;
     }
     out.putInts(lengths, from, to);
-    for (int part = 0; from < to && part < elements.length; part++) {
-      elements[part].encode(starts[from], starts[to - 1] + lengths[to - 1], out);
+    int first = from < to ? starts[from] : 0;
+    int end = from < to ? starts[to - 1] + lengths[to - 1] : 0;
+    for (Column column : elements) {
+      column.encode(first, end, out);
     }
   }
 

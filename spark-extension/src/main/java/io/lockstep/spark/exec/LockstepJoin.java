@@ -22,6 +22,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.physical.Distribution;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.catalyst.plans.physical.UnspecifiedDistribution$;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.metric.SQLMetrics;
@@ -95,8 +96,18 @@ public abstract sealed class LockstepJoin extends PlanNode
             .mapToObj(this::childKey)
             .map(
                 key ->
-                    clustered(layout.hashedParts().stream().map(key::get).toList(), layout.tasks()))
+                    layout.inherited() != null
+                        ? UnspecifiedDistribution$.MODULE$
+                        : clustered(
+                            layout.hashedParts().stream().map(key::get).toList(), layout.tasks()))
             .toList());
+  }
+
+  /** For each hashed part of the key, the output columns that equal it. */
+  public List<List<Expression>> hashedOutput() {
+    return layout.hashedParts().stream()
+        .map(part -> layout.outputKeys().get(part).stream().<Expression>map(output::apply).toList())
+        .toList();
   }
 
   public Limits limits() {

@@ -22,6 +22,9 @@ record OutputLayout(LockstepJoin join, JoinLayout layout) {
   private static final int MOST_ALTERNATIVES = 100;
 
   Partitioning partitioning() {
+    if (layout.inherited() != null) {
+      return layout.inherited().partitioning();
+    }
     List<Partitioning> first = alternatives(child(0).outputPartitioning());
     int count = first.get(0).numPartitions();
     if (IntStream.range(0, layout.childKeys().size())

@@ -13,7 +13,16 @@ import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.jspecify.annotations.Nullable;
 
 /** Finds, from the bottom up, the longest chain that ends at an operator. */
-record ChainFinder(SparkChoice spark, Aligner aligner) {
+record ChainFinder(Judge judge) {
+  /** Declines a join at once, or when the chain that it ends is known. */
+  interface Judge {
+    Verdict on(EquiJoin join) throws Decline;
+  }
+
+  interface Verdict {
+    void confirm(DraftChain chain) throws Decline;
+  }
+
   /** Null if the operator is not part of a chain. A declined join gets its reason. */
   @Nullable DraftChain find(LogicalPlan plan) {
     if (plan instanceof Project project && canCompute(Scala.list(project.projectList()))) {
@@ -51,7 +60,7 @@ record ChainFinder(SparkChoice spark, Aligner aligner) {
   }
 
   private DraftChain extend(EquiJoin join) throws Decline {
-    Optional<Decline> unlessCoSorted = spark.check(join);
+    Verdict verdict = judge.on(join);
     DraftChain left = side(join.join().left());
     DraftChain right = side(join.join().right());
     Optional<EquiJoin> flipped =
@@ -62,9 +71,7 @@ record ChainFinder(SparkChoice spark, Aligner aligner) {
     DraftChain chain =
         left != null && continued.isPresent() ? left : new DraftChain(flipped.orElse(join), left);
     chain.join(continued.or(() -> flipped).orElse(join), right);
-    if (unlessCoSorted.isPresent() && !aligner.beatsBroadcast(chain)) {
-      throw unlessCoSorted.get();
-    }
+    verdict.confirm(chain);
     return chain;
   }
 

@@ -20,6 +20,7 @@ import org.apache.spark.sql.execution.SparkPlan;
  * a partitioning or an order, so the operators above stay valid, and a second run changes nothing.
  *
  * <ul>
+ *   <li>Spark's storage-partitioned joins are fused.
  *   <li>A hash join becomes a merge if a lane is sorted, or if that saves a sort of its result.
  *   <li>Its lanes cross the shuffle as blocks.
  * </ul>
@@ -28,7 +29,11 @@ import org.apache.spark.sql.execution.SparkPlan;
 public final class JoinRefinement extends Rule<SparkPlan> {
   @Override
   public SparkPlan apply(SparkPlan plan) {
-    SparkPlan refined = mapChildren(plan, this::apply);
+    return refine(StoragePartitionedJoins.fuse(plan));
+  }
+
+  private static SparkPlan refine(SparkPlan plan) {
+    SparkPlan refined = mapChildren(plan, JoinRefinement::refine);
     if (refined instanceof LockstepJoin join) {
       boolean merges =
           join instanceof LockstepHashJoin

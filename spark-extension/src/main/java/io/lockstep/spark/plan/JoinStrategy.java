@@ -42,7 +42,7 @@ public final class JoinStrategy extends SparkStrategy {
 
   private Optional<SparkPlan> fuse(LogicalPlan plan) {
     Aligner aligner = new Aligner(planner.conf(), cores);
-    ChainFinder finder = new ChainFinder(new SparkChoice(planner), aligner);
+    ChainFinder finder = new ChainFinder(new SparkChoice(planner, aligner));
     NodeBuilder builder = new NodeBuilder(planner, aligner);
     if (plan instanceof Project project) {
       return Optional.ofNullable(finder.find(project.child()))

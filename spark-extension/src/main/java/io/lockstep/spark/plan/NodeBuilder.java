@@ -12,11 +12,13 @@ import io.lockstep.spark.shim.Scala;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.SparkPlanner;
+import org.apache.spark.sql.internal.SQLConf;
+import org.jspecify.annotations.Nullable;
 
 /** Plans a finished draft's lanes, and puts the join node over them. */
 record NodeBuilder(SparkPlanner planner, Aligner aligner) {
@@ -30,11 +32,7 @@ record NodeBuilder(SparkPlanner planner, Aligner aligner) {
       placements.add(Placement.of(draft.lanes.get(i), lanes.get(i).hashing()));
     }
     Alignment alignment = aligner.align(placements, draft.nullSafe.size());
-    Limits limits =
-        Limits.forLanes(
-            lanes.size(),
-            Setting.BATCH_ROWS.get(planner.conf()),
-            Setting.SPILL_THRESHOLD.get(planner.conf()));
+    Limits limits = limits(lanes.size(), planner.conf());
     List<SparkPlan> children = new ArrayList<>();
     for (int i = 0; i < lanes.size(); i++) {
       Placement placement = placements.get(i);
@@ -48,13 +46,32 @@ record NodeBuilder(SparkPlanner planner, Aligner aligner) {
     List<JoinText.Lane> reasons =
         draft.lanes.stream().map(lane -> new LaneReasons(lane, alignment).text()).toList();
     draft.renumber(alignment.sortedParts());
+    LockstepJoin node = node(draft, output, children, alignment, limits, reasons, null);
+    // Spark has yet to add its exchanges, so only these lanes are known to stay in order.
+    boolean merges =
+        draft.hintedToMerge() || children.stream().anyMatch(LockstepScan.class::isInstance);
+    return new Built(
+        merges ? node.asMerge() : node,
+        Optional.of(new Hashing(node.hashedOutput(), alignment.tasks())));
+  }
+
+  /** A node that stands for Spark's plan, over lanes that Spark has aligned. */
+  static LockstepJoin inPlace(
+      DraftChain draft, SparkPlan spark, List<SparkPlan> children, List<JoinText.Lane> reasons) {
+    Alignment asTheyLie =
+        new Alignment(List.of(), 0, IntStream.range(0, draft.nullSafe.size()).boxed().toList());
     return node(
         draft,
-        output,
+        Scala.list(spark.output()),
         children,
-        alignment,
-        limits,
-        new JoinText(draft.lanes.get(0).key().toString(), draft.stepTexts(), reasons));
+        asTheyLie,
+        limits(children.size(), spark.conf()),
+        reasons,
+        new JoinLayout.Inherited(spark.outputPartitioning()));
+  }
+
+  private static Limits limits(int lanes, SQLConf conf) {
+    return Limits.forLanes(lanes, Setting.BATCH_ROWS.get(conf), Setting.SPILL_THRESHOLD.get(conf));
   }
 
   private Built plan(DraftLane lane) {
@@ -68,13 +85,14 @@ record NodeBuilder(SparkPlanner planner, Aligner aligner) {
   }
 
   /** The draft's parts are in sort order by now. */
-  private static Built node(
+  private static LockstepJoin node(
       DraftChain draft,
       List<Attribute> output,
       List<SparkPlan> children,
       Alignment alignment,
       Limits limits,
-      JoinText text) {
+      List<JoinText.Lane> reasons,
+      JoinLayout.@Nullable Inherited inherited) {
     ChainWriter writer = new ChainWriter();
     Chain chain = writer.write(draft, output.stream().map(draft::slotOf).toList());
     List<Integer> hashedParts =
@@ -88,18 +106,15 @@ record NodeBuilder(SparkPlanner planner, Aligner aligner) {
     List<Integer> unpadded = draft.unpaddedLanes().stream().map(draft.lanes::indexOf).toList();
     JoinLayout layout =
         new JoinLayout(
-            writer.childKeys, hashedParts, alignment.tasks(), outputKeys, unpadded, limits);
-    List<List<Expression>> hashed =
-        hashedParts.stream()
-            .map(part -> outputKeys.get(part).stream().<Expression>map(output::get).toList())
-            .toList();
-    LockstepJoin node =
-        new LockstepHashJoin(
-            chain, layout, Scala.seq(output), Scala.seq(writer.pool), Scala.seq(children), text);
-    // Spark has yet to add its exchanges, so only these lanes are known to stay in order.
-    boolean merges =
-        draft.hintedToMerge() || children.stream().anyMatch(LockstepScan.class::isInstance);
-    return new Built(
-        merges ? node.asMerge() : node, Optional.of(new Hashing(hashed, alignment.tasks())));
+            writer.childKeys,
+            hashedParts,
+            alignment.tasks(),
+            outputKeys,
+            unpadded,
+            limits,
+            inherited);
+    JoinText text = new JoinText(draft.lanes.get(0).key().toString(), draft.stepTexts(), reasons);
+    return new LockstepHashJoin(
+        chain, layout, Scala.seq(output), Scala.seq(writer.pool), Scala.seq(children), text);
   }
 }

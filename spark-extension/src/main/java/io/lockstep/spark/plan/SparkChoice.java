@@ -25,16 +25,13 @@ import org.apache.spark.util.Utils;
 import scala.Option;
 
 /** The joins for which Spark has a plan that Lockstep must not replace. */
-record SparkChoice(SparkPlanner planner) {
+record SparkChoice(SparkPlanner planner, Aligner aligner) implements ChainFinder.Judge {
   private static final Set<String> HINTS_FOR_OTHER_JOINS =
       Set.of("broadcast", "shuffle_hash", "shuffle_replicate_nl");
 
-  /**
-   * Declines what is Spark's whatever the inputs are.
-   *
-   * @return the decline that applies unless all of the inputs are co-sorted tables
-   */
-  Optional<Decline> check(EquiJoin equi) throws Decline {
+  /** A broadcast is Spark's unless all of the chain's lanes are co-sorted tables. */
+  @Override
+  public ChainFinder.Verdict on(EquiJoin equi) throws Decline {
     Join join = equi.join();
     if (join.isStreaming()) {
       throw new Decline(
@@ -51,7 +48,11 @@ record SparkChoice(SparkPlanner planner) {
     }
     checkSkew(equi);
     SparkPlan chosen = planner.JoinSelection().apply(join).head();
-    return chosen instanceof BroadcastHashJoinExec ? Optional.of(broadcast()) : Optional.empty();
+    return chain -> {
+      if (chosen instanceof BroadcastHashJoinExec && !aligner.beatsBroadcast(chain)) {
+        throw broadcast();
+      }
+    };
   }
 
   static void checkLane(LogicalPlan lane) throws Decline {
@@ -70,7 +71,7 @@ record SparkChoice(SparkPlanner planner) {
             node instanceof DataSourceV2ScanRelation scan
                 && scan.keyGroupedPartitioning().isDefined())) {
       throw new Decline(
-          "a source reports storage partitions, which only Spark's own join keeps; set spark.sql.sources.v2.bucketing.enabled=false to shuffle instead");
+          "a source reports storage partitions, and Spark did not find a sort-merge join on them that needs no shuffle; bucket every table alike on the key, or set spark.sql.sources.v2.bucketing.enabled=false to shuffle all");
     }
   }
 

@@ -31,7 +31,7 @@ public record Shape(boolean columnar, List<DataType> types) implements Serializa
       return source;
     }
     return columnar
-        ? new VectorSource((Iterator<ColumnarBatch>) items, limits)
+        ? new VectorSource((Iterator<ColumnarBatch>) items, types.size(), limits)
         : new RowSource((Iterator<InternalRow>) items, types.size(), limits);
   }
 }

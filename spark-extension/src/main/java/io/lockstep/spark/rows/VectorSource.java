@@ -12,12 +12,15 @@ public final class VectorSource implements BatchSource {
   private static final int FIRST_STEP = 16;
 
   private final Iterator<ColumnarBatch> batches;
+  private final int width;
   private final Limits limits;
   private @Nullable ColumnarBatch batch;
   private int row;
   private boolean ended;
 
-  public VectorSource(Iterator<ColumnarBatch> batches, Limits limits) {
+  /** A batch may have further columns, as Iceberg's have where it applies deletes. */
+  public VectorSource(Iterator<ColumnarBatch> batches, int width, Limits limits) {
+    this.width = width;
     this.batches = batches;
     this.limits = limits;
   }
@@ -39,10 +42,10 @@ public final class VectorSource implements BatchSource {
     for (int step = FIRST_STEP; row < end && bytes < limits.batchBytes(); step *= 2) {
       int count = Math.min(step, end - row);
       int before = into.size();
-      for (int ordinal = 0; ordinal < batch.numCols(); ordinal++) {
+      for (int ordinal = 0; ordinal < width; ordinal++) {
         into.column(ordinal).appendVector(batch.column(ordinal), row, count);
       }
-      bytes += into.bytesFrom(before, batch.numCols());
+      bytes += into.bytesFrom(before, width);
       row += count;
     }
     return true;

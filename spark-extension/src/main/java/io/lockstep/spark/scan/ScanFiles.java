@@ -108,10 +108,12 @@ public record ScanFiles(
   @SuppressWarnings("unchecked") // Spark's reader passes batches off as rows.
   BatchSource openWithSpark(PartitionedFile file, Workspace workspace) {
     Iterator<InternalRow> rows = sparkReader.apply(file);
+    int width = stored.size() + partitions.size();
     BatchSource source =
         sparkGivesBatches
-            ? new VectorSource((Iterator<ColumnarBatch>) (Iterator<?>) rows, workspace.limits())
-            : new RowSource(rows, stored.size() + partitions.size(), workspace.limits());
+            ? new VectorSource(
+                (Iterator<ColumnarBatch>) (Iterator<?>) rows, width, workspace.limits())
+            : new RowSource(rows, width, workspace.limits());
     Workspace.Holding holding = workspace.newHolding();
     // Spark's reader loads a row group whole.
     holding.update(Math.min(file.fileSize(), USUAL_ROW_GROUP_BYTES));

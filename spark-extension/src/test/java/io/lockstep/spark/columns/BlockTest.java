@@ -48,6 +48,23 @@ class BlockTest {
   }
 
   @Test
+  void emptyArraysOfArraysDecode() {
+    List<DataType> types =
+        List.of(
+            DataTypes.createArrayType(DataTypes.createArrayType(DataTypes.StringType)),
+            DataTypes.LongType);
+    Batch batch = new Batch(types);
+    batch.column(0).appendNull();
+    ((LongColumn) batch.column(1)).extend(1)[0] = 42;
+    Batch decoded = new Batch(types);
+
+    new BlockReader().decode(new BlockWriter().encode(batch, 0, 1, 0), decoded);
+
+    assertThat(decoded.column(0).isNullAt(0)).isTrue();
+    assertThat(decoded.column(1).getLong(0)).isEqualTo(42);
+  }
+
+  @Test
   void randomDigitsTakeHalfTheirBytes() {
     Batch batch = new Batch(List.of(DataTypes.BinaryType));
     Random random = new Random(8);
