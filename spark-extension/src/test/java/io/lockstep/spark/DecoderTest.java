@@ -112,7 +112,8 @@ class DecoderTest extends FileTest {
     spark.table("t").count();
     Files.delete(file);
     assertThatThrownBy(() -> spark.sql(ALL_ROWS).collect())
-        .hasMessageContainingAll("FILE_NOT_EXIST", FILE_NAME);
+        .hasStackTraceContaining("does not exist")
+        .hasMessageContaining(FILE_NAME);
   }
 
   @ParameterizedTest

@@ -2,6 +2,7 @@ package io.lockstep.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.util.List;
 import java.util.Map;
@@ -40,6 +41,7 @@ class ReasonsTest extends SparkTest {
           SELECT (SELECT s FROM orders o WHERE o.k = u.k) s FROM users u                      | LEFT SINGLE
           """)
   void declinedJoinNamesItsTablesACauseAndARemedy(String sql, String cause) {
+    assumeTrue(SparkLine.isAtLeast("4.0") || !List.of("collated", "LEFT SINGLE").contains(cause));
     Plan plan = sameRows(sql);
     assertThat(plan.joins()).isEmpty();
     assertThat(plan.reasons().lines())
@@ -50,6 +52,7 @@ class ReasonsTest extends SparkTest {
 
   @Test
   void explainShowsTheNodeAndTheReasonsBeforeTheQueryRuns() {
+    assumeTrue(SparkLine.isAtLeast("4.0"), "Spark 3.5 takes no section in explain output");
     Dataset<Row> query =
         spark.sql("SELECT * FROM users JOIN orders USING (k) JOIN narrow USING (k)");
     for (String mode : List.of("simple", "formatted", "extended")) {

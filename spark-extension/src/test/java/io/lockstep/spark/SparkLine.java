@@ -1,5 +1,6 @@
 package io.lockstep.spark;
 
+import java.util.List;
 import org.apache.spark.package$;
 
 /** The Spark that the tests run on. */
@@ -9,5 +10,12 @@ public final class SparkLine {
   /** Takes a line such as "4.1". */
   public static boolean isAtLeast(String line) {
     return package$.MODULE$.SPARK_VERSION().compareTo(line) >= 0;
+  }
+
+  /** Those of the SQL expressions that this Spark has the syntax and the types for. */
+  public static List<String> known(List<String> expressions) {
+    return expressions.stream()
+        .filter(sql -> isAtLeast("4.0") || !(sql.contains("COLLATE") || sql.contains("parse_json")))
+        .toList();
   }
 }

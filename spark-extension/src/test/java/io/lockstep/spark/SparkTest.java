@@ -60,6 +60,7 @@ abstract class SparkTest {
             .config("spark.unsafe.exceptionOnMemoryLeak", true)
             .config("spark.sql.shuffle.partitions", 4)
             .config("spark.sql.session.timeZone", "UTC")
+            .config("spark.sql.ansi.enabled", true)
             .config(BROADCAST, -1)
             .getOrCreate();
     defaults = Map.copyOf(Scala.map(spark.conf().getAll()));

@@ -79,7 +79,7 @@ class TypesTest extends SparkTest {
     set("spark.sql.parquet.enableNestedColumnVectorizedReader", !kind.endsWith("vectors"));
     String rows =
         "SELECT n %% %d k, "
-            + columns(kind.equals("flat") ? FLAT : STORABLE).replace("%", "%%")
+            + columns(kind.equals("flat") ? FLAT : SparkLine.known(STORABLE)).replace("%", "%%")
             + " FROM (SELECT id n FROM range(40))";
     table("x", 2, "k", rows.formatted(3), rows.formatted(17));
     table("y", 2, "k", "SELECT id * 2 % 26 k FROM range(16)");
@@ -89,7 +89,7 @@ class TypesTest extends SparkTest {
     merges(2, "SELECT to_json(struct(x.*)) text FROM y FULL JOIN x USING (k)");
     merges(
         2,
-        "SELECT string(struct(x.*)) text FROM y LEFT JOIN x ON x.k = y.k AND (hash(c4) + y.k) % 3 != 0 AND string(struct(c6, c7, y.k)) != ''");
+        "SELECT string(struct(x.*)) text FROM y LEFT JOIN x ON x.k = y.k AND (hash(c4) + y.k) % 3 != 0 AND string(struct(c5, c6, y.k)) != ''");
   }
 
   @Test
@@ -97,7 +97,7 @@ class TypesTest extends SparkTest {
     table("y", 2, "k", "SELECT id * 2 % 26 k FROM range(16)");
     set(BATCH_ROWS, 3);
     set(SPILL, 0);
-    for (String payload : ONLY_COMPUTED) {
+    for (String payload : SparkLine.known(ONLY_COMPUTED)) {
       Plan plan =
           sameRows(
               "SELECT string(first(c0)) text FROM y FULL JOIN (SELECT n %% 3 k, n, %s FROM (SELECT id n FROM range(20))) USING (k) GROUP BY k, n"

@@ -110,6 +110,11 @@ public final class TableCommand extends LogicalPlan implements RunnableCommand {
       scala.collection.Seq<Enumeration.Value> patterns) {}
 
   @Override
+  public Seq<Object> otherCopyArgs() {
+    return Scala.seq(List.of(output, queries, action));
+  }
+
+  @Override
   public int productArity() {
     return 1;
   }

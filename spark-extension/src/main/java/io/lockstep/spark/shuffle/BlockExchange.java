@@ -153,7 +153,8 @@ public final class BlockExchange extends ExchangeNode {
     if (dependency == null) {
       HashPartitioning hash = (HashPartitioning) outputPartitioning();
       List<Expression> key =
-          Expressions.bind(Scala.<Expression>list(hash.expressions()), Scala.list(output()));
+          Expressions.bind(
+              Scala.<Expression>list(hash.expressions()), Scala.list(child().output()));
       BlockRecords.Writer writer =
           new BlockRecords.Writer(
               Shape.of(child()),

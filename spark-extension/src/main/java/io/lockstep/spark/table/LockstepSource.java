@@ -62,6 +62,7 @@ public final class LockstepSource
       SQLContext context, Map<String, String> options, StructType schema) {
     Table table = open(context, options);
     if (Table.ignoringCase(table.options()).containsKey(WriteOptions.KEY)) {
+      UnsafeRoutes.refuseToBeKept(table);
       return relation(table, Io.unchecked(() -> currentOrDeclared(table, schema)));
     }
     Manifest manifest = Io.unchecked(table.folder()::current);

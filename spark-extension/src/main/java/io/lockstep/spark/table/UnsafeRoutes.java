@@ -1,5 +1,6 @@
 package io.lockstep.spark.table;
 
+import io.lockstep.spark.shim.Changes40;
 import io.lockstep.spark.shim.Changes41;
 import io.lockstep.spark.shim.TableSessions;
 import io.lockstep.spark.table.format.TableException;
@@ -32,6 +33,15 @@ final class UnsafeRoutes {
               .formatted(location, TableExtensions.PUBLIC_NAME));
     }
     running.ifPresent(UnsafeRoutes::refuseCreation);
+  }
+
+  /** A saveAsTable could later drop the table, and its folder, without touching the source. */
+  static void refuseToBeKept(Table table) {
+    if (!Changes40.consultsKeptRelations() && !TableExtensions.isIn(table.spark())) {
+      throw new TableException(
+          "On Spark 3.5, the catalog's entry for the lockstep table at %s needs spark.sql.extensions=%s. Without it, use load(path) and save(path)."
+              .formatted(table.root(), TableExtensions.PUBLIC_NAME));
+    }
   }
 
   private static void refuseCreation(LogicalPlan running) {

@@ -35,7 +35,7 @@ class FormatTest extends TableTestBase {
     Files.write(file, Arrays.copyOf(Files.readAllBytes(file), 100));
     assertFails(() -> load().count(), file.getFileName().toString());
     Files.delete(file);
-    assertFails(() -> load().count(), file.getFileName().toString(), "FILE_NOT_EXIST");
+    assertFails(() -> load().count(), file.getFileName().toString(), "does not exist");
   }
 
   @Test

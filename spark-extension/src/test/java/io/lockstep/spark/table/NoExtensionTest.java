@@ -1,7 +1,9 @@
 package io.lockstep.spark.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.lockstep.spark.SparkLine;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -31,11 +33,13 @@ class NoExtensionTest extends TableTestBase {
     keyed(rows(stock, 0, 9), 2).partitionBy("p").save(path);
     load(stock, path).createOrReplaceTempView("view");
     stock.sql("CREATE TABLE t USING lockstep LOCATION '" + path + "'");
+    // Spark 3.5 does not print the paths, of which one is the remedy.
+    String refusal = SparkLine.isAtLeast("4.0") ? REMEDY : "single path";
     for (String table : List.of("view", "t")) {
-      assertRefused(() -> stock.sql("INSERT INTO " + table + " VALUES (1, 'a', 1)"), REMEDY);
+      assertRefused(() -> stock.sql("INSERT INTO " + table + " VALUES (1, 'a', 1)"), refusal);
       assertRefused(
           () -> stock.sql("INSERT OVERWRITE " + table + " PARTITION (p = 1) VALUES (1, 'a')"),
-          REMEDY);
+          refusal);
       assertRows(stock.table(table), rows(0, 9));
     }
     assertRefused(() -> stock.sql("SHOW PARTITIONS t"), "not partitioned");
@@ -44,6 +48,7 @@ class NoExtensionTest extends TableTestBase {
 
   @Test
   void sparksPlainCopyOfTheRelationCannotBeOverwrittenEither() {
+    assumeTrue(SparkLine.isAtLeast("4.0"), "Only later versions make that copy");
     keyed(rows(stock, 0, 9), 2).save(path);
     stock.sql("CREATE TABLE t USING lockstep LOCATION '" + path + "'");
     assertRows(stock.table("t"), rows(0, 9));
@@ -72,6 +77,10 @@ class NoExtensionTest extends TableTestBase {
       // In the second round, Spark has kept the relation and does not ask the source for it.
       assertRefused(() -> keyed(rows(stock, 0, 1), 2).mode("overwrite").saveAsTable("t"), REMEDY);
       assertRefused(() -> keyed(rows(stock, 0, 1), 2).mode("append").saveAsTable("t"), REMEDY);
+      if (!SparkLine.isAtLeast("4.0")) {
+        assertRefused(() -> stock.table("t"), REMEDY, "load(path)");
+        return;
+      }
       assertRows(stock.table("t"), rows(0, 9));
     }
     stock.sql("TRUNCATE TABLE t");

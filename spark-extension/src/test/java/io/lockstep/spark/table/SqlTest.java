@@ -2,6 +2,7 @@ package io.lockstep.spark.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lockstep.spark.SparkLine;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.Dataset;
@@ -41,7 +42,10 @@ class SqlTest extends TableTestBase {
             "INSERT OVERWRITE %s PARTITION (d = '2020-01-01', s = 'x') IF NOT EXISTS VALUES (8, 'g')",
             "WITH q AS (SELECT 9, 'h') INSERT OVERWRITE %s PARTITION (d = null, s = 'n') TABLE q",
             "ALTER TABLE %s DROP PARTITION (d = '2020-01-01', s = 'y/z')",
-            "INSERT OVERWRITE %s VALUES (10, DEFAULT, date'2020-01-03', 'x')",
+            // Spark 3.5 fails to write a default CHAR to its own table.
+            "INSERT OVERWRITE %s VALUES (10, "
+                + (SparkLine.isAtLeast("4.0") ? "DEFAULT" : "NULL")
+                + ", date'2020-01-03', 'x')",
             "TRUNCATE TABLE %s PARTITION (d = '2020-01-03')",
             "TRUNCATE TABLE %s")) {
       spark.sql(statement.formatted("ours"));
@@ -70,7 +74,9 @@ class SqlTest extends TableTestBase {
             "WITH c AS (SELECT k FROM %1$s) SELECT a.* FROM view a JOIN c USING (k) WHERE k IN (SELECT k FROM %1$s)"
                 .formatted(name)),
         rows(1, 11));
-    assertRows(spark.sql("SELECT * FROM IDENTIFIER(:t)", Map.of("t", name)), rows(1, 11));
+    if (SparkLine.isAtLeast("4.0")) {
+      assertRows(spark.sql("SELECT * FROM IDENTIFIER(:t)", Map.of("t", name)), rows(1, 11));
+    }
     assertFails(() -> spark.sql("SELECT * FROM lockstep.`" + path + "x`"), "does not exist");
   }
 
@@ -129,6 +135,13 @@ class SqlTest extends TableTestBase {
     writer(rows(10, 20).selectExpr("p", "int(k) k", "v"), "append").saveAsTable("t");
     rows(20, 25).write().insertInto("t");
     assertRows(spark.table("t"), rows(0, 25));
+    if (!SparkLine.isAtLeast("4.1")) {
+      assertRefused(
+          () -> writer(rows(0, 5), "overwrite").saveAsTable("t"), "would drop", "insertInto");
+      spark.table("t").where("k < 5").write().mode("overwrite").insertInto("t");
+      assertRows(spark.table("t"), rows(0, 5));
+      return;
+    }
     writer(spark.table("t").where("k < 5"), "overwrite").saveAsTable("t");
     assertRows(spark.table("t"), rows(0, 5));
     writer(rows(30, 31), "overwrite").option("partitionOverwriteMode", "dynamic").saveAsTable("t");
@@ -142,7 +155,9 @@ class SqlTest extends TableTestBase {
   void aFailedWriteLeavesTheTableThroughEveryRoute() {
     keyed(rows(0, 10), 2).saveAsTable("t");
     failing().createOrReplaceTempView("bad");
-    assertRefused(() -> writer(failing(), "overwrite").saveAsTable("t"), "boom");
+    assertRefused(
+        () -> writer(failing(), "overwrite").saveAsTable("t"),
+        SparkLine.isAtLeast("4.1") ? "boom" : "would drop");
     assertRefused(() -> writer(failing(), "append").saveAsTable("t"), "boom");
     assertRefused(() -> spark.sql("INSERT OVERWRITE t TABLE bad"), "boom");
     assertRefused(
@@ -157,12 +172,15 @@ class SqlTest extends TableTestBase {
             "ALTER TABLE t DROP COLUMN v",
             "ALTER TABLE t ADD COLUMN d INT DEFAULT 1",
             "CREATE TABLE u (k INT DEFAULT 1) USING lockstep OPTIONS (key 'k')")) {
-      assertRefused(() -> spark.sql(statement), "UNSUPPORTED");
+      assertRefused(
+          () -> spark.sql(statement), SparkLine.isAtLeast("4.0") ? "UNSUPPORTED" : "support");
     }
     assertRows(spark.table("t"), rows(0, 10));
 
-    rows(0, 4).write().saveAsTable("other");
-    assertRefused(() -> keyed(rows(0, 1), 2).mode("overwrite").saveAsTable("other"), "new name");
+    if (SparkLine.isAtLeast("4.1")) {
+      rows(0, 4).write().saveAsTable("other");
+      assertRefused(() -> keyed(rows(0, 1), 2).mode("overwrite").saveAsTable("other"), "new name");
+    }
   }
 
   @Test

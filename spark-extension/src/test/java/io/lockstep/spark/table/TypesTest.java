@@ -2,6 +2,7 @@ package io.lockstep.spark.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lockstep.spark.SparkLine;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -37,10 +38,18 @@ class TypesTest extends TableTestBase {
   /** Columns c0, c1 and so on, each NULL in some rows. */
   private Dataset<Row> columns(List<String> values) {
     List<String> columns = new ArrayList<>(List.of("id k"));
-    for (String value : values) {
+    for (String value : writable(values)) {
       columns.add("if(id %% 7 = 6, null, %s) c%d".formatted(value, columns.size() - 1));
     }
     return spark.range(0, 14, 1, 1).selectExpr(columns.toArray(String[]::new));
+  }
+
+  /** Spark 3.5 gives intervals to no source but its own, and Parquet holds VOID from 4.1 on. */
+  private static List<String> writable(List<String> values) {
+    return SparkLine.known(values).stream()
+        .filter(value -> SparkLine.isAtLeast("4.0") || !value.startsWith("make_"))
+        .filter(value -> SparkLine.isAtLeast("4.1") || !value.equals("null"))
+        .toList();
   }
 
   private static Dataset<Row> asText(Dataset<Row> rows) {
@@ -52,7 +61,7 @@ class TypesTest extends TableTestBase {
   void everyTypeThatSparkCanHashAndSortIsAKey() {
     List<String> keys = new ArrayList<>(ATOMIC);
     keys.addAll(OTHER_KEYS);
-    for (String key : keys) {
+    for (String key : writable(keys)) {
       Dataset<Row> rows = columns(List.of(key));
       keyed(rows, 2).option("key", "c0").mode("overwrite").save(path);
       assertRows(asText(load()), asText(rows));

@@ -57,9 +57,13 @@ public final class CatalogStatements extends Rule<LogicalPlan> {
               List.of(),
               spark -> new CatalogWrite(spark, create.table(), mode).declare()));
     }
-    if (plan instanceof CreateDataSourceTableAsSelectCommand create) {
-      return save(create.table(), create.mode(), create.query());
-    }
+    return plan instanceof CreateDataSourceTableAsSelectCommand create
+        ? save(create.table(), create.mode(), create.query())
+        : Optional.empty();
+  }
+
+  /** Takes a saveAsTable before Spark has compared it with the catalog's entry. */
+  static Optional<LogicalPlan> saveAsTable(LogicalPlan plan) {
     return Changes41.saveAsTable(plan)
         .flatMap(call -> save(call.table(), call.mode(), call.query()));
   }

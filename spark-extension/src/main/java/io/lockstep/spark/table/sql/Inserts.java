@@ -25,8 +25,9 @@ import org.apache.spark.sql.execution.datasources.PreprocessTableInsertion;
 import org.jspecify.annotations.Nullable;
 
 /**
- * INSERT INTO and INSERT OVERWRITE. Spark's own rules match and cast the columns, and they are
- * called from here because no rule of ours can run between them and Spark's plan for a file insert.
+ * INSERT INTO, INSERT OVERWRITE and saveAsTable. Spark's own rules match and cast the columns, and
+ * they are called from here because no rule of ours can run between them and Spark's plan for a
+ * file insert.
  */
 public final class Inserts extends Rule<LogicalPlan> {
   @Override
@@ -38,7 +39,7 @@ public final class Inserts extends Rule<LogicalPlan> {
                         && insert.query().resolved()
                         && ManifestIndex.of(insert.table()).isPresent()
                     ? command((InsertIntoStatement) PreprocessTableInsertion.apply(insert))
-                    : node));
+                    : CatalogStatements.saveAsTable(node).orElse(node)));
   }
 
   private static LogicalPlan command(InsertIntoStatement insert) {

@@ -6,9 +6,11 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
 import org.apache.spark.sql.errors.QueryExecutionErrors;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.PartitionedFileUtil;
@@ -23,6 +25,11 @@ import org.apache.spark.sql.types.StructType;
 /** The calls that Spark 4.0 changed, as they were before it. */
 public final class Changes40 {
   private Changes40() {}
+
+  /** Whether Spark reads the options of a relation that it has kept, each time that it uses it. */
+  public static boolean consultsKeptRelations() {
+    return false;
+  }
 
   public static boolean isCollated(DataType type) {
     return false;
@@ -44,7 +51,18 @@ public final class Changes40 {
   }
 
   static Dataset<Row> dataFrame(SparkSession spark, LogicalPlan plan) {
-    return Dataset.ofRows(spark, plan);
+    // An INSERT pads its query with NULLs of the raw CHAR type, which no DataFrame can hold.
+    return Dataset.ofRows(
+        spark,
+        plan.resolveExpressions(
+            Scala.everywhere(
+                part ->
+                    part instanceof Literal literal
+                            && CharVarcharUtils.hasCharVarchar(literal.dataType())
+                        ? new Literal(
+                            literal.value(),
+                            CharVarcharUtils.replaceCharVarcharWithString(literal.dataType()))
+                        : part)));
   }
 
   static SparkSession cloneSession(SparkSession spark) {

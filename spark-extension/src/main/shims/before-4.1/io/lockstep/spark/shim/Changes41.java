@@ -4,10 +4,12 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.datasources.CreateTable;
 import org.apache.spark.sql.execution.datasources.DataSourceUtils;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.internal.SQLConf;
@@ -23,7 +25,13 @@ public final class Changes41 {
   }
 
   public static Optional<TablePlans.SaveAsTable> saveAsTable(LogicalPlan plan) {
-    return Optional.empty();
+    // Only saveAsTable appends in this way. Its other modes arrive as CREATE TABLE AS SELECT.
+    return plan instanceof CreateTable create
+            && create.mode() == SaveMode.Append
+            && create.query().exists(LogicalPlan::resolved)
+        ? Optional.of(
+            new TablePlans.SaveAsTable(create.tableDesc(), create.mode(), create.query().get()))
+        : Optional.empty();
   }
 
   /** Whether a lockstep table is being looked at by an overwriting saveAsTable of Spark's own. */

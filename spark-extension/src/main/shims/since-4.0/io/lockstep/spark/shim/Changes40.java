@@ -27,6 +27,11 @@ import org.apache.spark.unsafe.types.VariantVal;
 public final class Changes40 {
   private Changes40() {}
 
+  /** Whether Spark reads the options of a relation that it has kept, each time that it uses it. */
+  public static boolean consultsKeptRelations() {
+    return true;
+  }
+
   public static boolean isCollated(DataType type) {
     return type instanceof StringType string && !string.isUTF8BinaryCollation();
   }
