@@ -23,6 +23,7 @@ import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.util.QueryExecutionListener;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -159,6 +160,7 @@ class PlanningTest extends TableTestBase {
   }
 
   @Test
+  @Timeout(60)
   void anObservationSeesTheRowsOfAWriteOnce() throws InterruptedException {
     keyed(rows(0, 100), 2).save(path);
     Observation written = new Observation();

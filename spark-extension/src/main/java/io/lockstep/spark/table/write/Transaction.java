@@ -1,5 +1,6 @@
 package io.lockstep.spark.table.write;
 
+import io.lockstep.spark.shim.Changes42;
 import io.lockstep.spark.shim.TableSessions;
 import io.lockstep.spark.table.format.CommitConflictException;
 import io.lockstep.spark.table.format.CommitUnknownException;
@@ -55,10 +56,14 @@ public final class Transaction implements Closeable {
                 new SerializableConfiguration(
                     ParquetSink.settings(table, definition.schema(), codec)));
     BucketTask task = new BucketTask(folder.root().toUri(), id, definition, settings);
-    return TableSessions.run(
-        query,
-        "lockstep write",
-        buckets -> buckets.mapPartitions(task).collect().stream().map(DataFile::unpack).toList());
+    try {
+      return TableSessions.run(
+          query,
+          "lockstep write",
+          buckets -> buckets.mapPartitions(task).collect().stream().map(DataFile::unpack).toList());
+    } finally {
+      Changes42.completeObservations(rows.sparkSession(), query);
+    }
   }
 
   /** Commits the successor that {@code change} makes of whichever version is then the latest. */
