@@ -193,6 +193,8 @@ class FusionTest extends SparkTest {
 
   @Test
   void guardedDivisionIsNotEvaluated() {
+    // With this, Spark 4.3 itself divides ahead of the guard.
+    set("spark.sql.subexpressionElimination.filterExec.enabled", false);
     merges(
         2,
         "SELECT * FROM a JOIN b ON a.k = b.k AND (av = bv OR (10 / (av - bv) > 1 AND 10 / (av - bv) < 9)) WHERE av = 0 OR (5 / av > 0 AND 5 / av < 4)");
