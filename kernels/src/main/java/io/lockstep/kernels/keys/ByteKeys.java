@@ -96,6 +96,41 @@ public final class ByteKeys extends Keys {
   }
 
   @Override
+  boolean strictlyAscend(int from, int to) {
+    for (int row = from + 1; row < to; row++) {
+      if (compareValues(row - 1, this, row) >= 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /**
+   * Whether each of the listed rows has the value of the other's row that {@code matches} names.
+   */
+  public boolean allEqual(int[] rows, int count, ByteKeys that, int[] matches) {
+    long differences = 0;
+    for (int i = 0; i < count; i++) {
+      int row = rows[i];
+      int match = matches[row];
+      int length = lengths[row];
+      if (length != that.lengths[match]) {
+        return false;
+      }
+      int start = starts[row];
+      int otherStart = that.starts[match];
+      int last = Math.max(0, length - Long.BYTES);
+      for (int at = 0; at < last; at += Long.BYTES) {
+        differences |=
+            (long) WORDS.get(data, start + at) ^ (long) WORDS.get(that.data, otherStart + at);
+      }
+      differences |=
+          word(start + last, length - last) ^ that.word(otherStart + last, length - last);
+    }
+    return differences == 0;
+  }
+
+  @Override
   void gatherValues(Keys source, int[] rows, int count) {
     ByteKeys from = (ByteKeys) source;
     data = from.data;

@@ -41,6 +41,9 @@ public abstract sealed class Keys permits LongKeys, ByteKeys {
    */
   public abstract void hash(int from, int to, long seed, long[] out);
 
+  /** Whether each key in {@code [from, to)} is above the one before, NULLs aside. */
+  abstract boolean strictlyAscend(int from, int to);
+
   /** Like {@link #compare} with 0 as its answer, but blind to NULLs. */
   public final boolean sameValue(int row, Keys other, int otherRow) {
     return compareValues(row, other, otherRow) == 0;

@@ -48,6 +48,17 @@ public final class LongKeys extends Keys {
   }
 
   @Override
+  boolean strictlyAscend(int from, int to) {
+    long[] in = values;
+    for (int row = from + 1; row < to; row++) {
+      if (in[row - 1] >= in[row]) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @Override
   void gatherValues(Keys source, int[] rows, int count) {
     version++;
     long[] from = ((LongKeys) source).values;

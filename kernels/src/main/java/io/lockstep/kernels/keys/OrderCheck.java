@@ -24,9 +24,7 @@ public final class OrderCheck {
     }
     long current = last != null && last.compare(0, keys, from) == 0 ? run + 1 : 1;
     long longest = Math.max(longestRun, current);
-    if (keys instanceof LongKeys longs
-        && strictlyAscend(longs.values, from, to)
-        && !keys.anyNull(from, to)) {
+    if (keys.strictlyAscend(from, to) && !keys.anyNull(from, to)) {
       current = to - from > 1 ? 1 : current;
     } else {
       for (int row = from + 1; row < to; row++) {
@@ -54,14 +52,5 @@ public final class OrderCheck {
     }
     lastRow[0] = row;
     last.interleave(keys, lastRow, keys, lastRow, 1);
-  }
-
-  private static boolean strictlyAscend(long[] values, int from, int to) {
-    for (int row = from + 1; row < to; row++) {
-      if (values[row - 1] >= values[row]) {
-        return false;
-      }
-    }
-    return true;
   }
 }

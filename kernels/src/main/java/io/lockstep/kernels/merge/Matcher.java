@@ -18,6 +18,7 @@ final class Matcher {
   private final NarrowMatch narrow = new NarrowMatch();
   private long[] leftScratch = new long[0];
   private long[] rightScratch = new long[0];
+  private int[] matchedRows = new int[0];
 
   /** Also moves the window's right end down to the end of the last left key's run. */
   void match(Keys left, Keys right, Window window, boolean needsPlaces, Matches matches) {
@@ -49,7 +50,7 @@ final class Matcher {
     boolean exact =
         left.prefixesDecide(window.leftFrom, window.leftTo)
             && right.prefixesDecide(window.rightFrom, window.rightTo);
-    if (!exact) {
+    if (!exact && !prefixesWereRight(left, right, window, matches.first)) {
       matches.reservePlaces(window);
       breakTies(left, right, lefts, rights, window, matches);
     }
@@ -71,6 +72,23 @@ final class Matcher {
     int inRight = right.sharedBytes(window.rightFrom, right, window.rightTo - 1);
     int across = left.sharedBytes(window.leftFrom, right, window.rightFrom);
     return Math.min(across, Math.min(inLeft, inRight));
+  }
+
+  /** They nearly always are, and finding that out takes no branch on whether a row has matched. */
+  private boolean prefixesWereRight(Keys left, Keys right, Window window, int[] first) {
+    if (!(left instanceof ByteKeys bytes)
+        || left.anyNull(window.leftFrom, window.leftTo)
+        || right.anyNull(window.rightFrom, window.rightTo)) {
+      return false;
+    }
+    int[] rows = Buffers.atLeast(matchedRows, window.leftTo);
+    matchedRows = rows;
+    int count = 0;
+    for (int row = window.leftFrom; row < window.leftTo; row++) {
+      rows[count] = row;
+      count += ~first[row] >>> 31;
+    }
+    return bytes.allEqual(rows, count, (ByteKeys) right, first);
   }
 
   /** Never goes back on the right, so even a window of equal prefixes takes linear time. */

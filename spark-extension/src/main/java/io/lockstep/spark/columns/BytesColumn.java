@@ -103,6 +103,17 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
     mayHaveNulls |= isNull;
   }
 
+  /** Adds rows of one length, none of them NULL, that the caller wrote into {@link #room}. */
+  void commitEqual(int count, int length) {
+    reserve(count);
+    for (int i = 0; i < count; i++) {
+      starts[size + i] = used + i * length;
+    }
+    Arrays.fill(lengths, size, size + count, length);
+    used += count * length;
+    size += count;
+  }
+
   private boolean owns() {
     return data == buffer;
   }

@@ -15,6 +15,8 @@ import org.apache.spark.sql.types.DataTypes;
 final class KeyEncoder {
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+  private static final VarHandle INTS =
+      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
   private static final int WIDE_DECIMAL_BYTES = 16;
 
   private final BytesColumn encoded = new BytesColumn(DataTypes.BinaryType, Storage.BINARY);
@@ -38,9 +40,14 @@ final class KeyEncoder {
   }
 
   void encode(int from, int to) {
-    // Escaping at most doubles a value, and the rest is room for markers and whole-word writes.
+    // Escaping at most doubles a value, and the rest is room for markers.
     long most = 2 * Batch.bytes(columns, from, to) + 16L * columns.length * (to - from);
     byte[] out = encoded.room(Math.toIntExact(most));
+    if (Arrays.stream(columns)
+        .allMatch(column -> column instanceof LongColumn && !column.mayHaveNulls)) {
+      encodeNumbers(from, to, out);
+      return;
+    }
     for (int row = from; row < to; row++) {
       int end = encoded.used();
       boolean matchesNothing = false;
@@ -57,14 +64,35 @@ final class KeyEncoder {
     }
   }
 
+  /** Where all keys are as long as each other, so that they can be written a column at a time. */
+  private void encodeNumbers(int from, int to, byte[] out) {
+    int length = 0;
+    for (Storage storage : storages) {
+      length += 1 + width(storage);
+    }
+    for (int part = 0, start = encoded.used();
+        part < columns.length;
+        start += 1 + width(storages[part++])) {
+      LongColumn column = (LongColumn) columns[part];
+      Storage storage = storages[part];
+      for (int row = from, at = start; row < to; row++, at += length) {
+        out[at] = 1;
+        writeNumber(column, storage, row, out, at + 1);
+      }
+    }
+    encoded.commitEqual(to - from, length);
+  }
+
+  private static int width(Storage storage) {
+    return switch (storage) {
+      case LONG, DECIMAL, FLOAT, DOUBLE -> Long.BYTES;
+      default -> Integer.BYTES;
+    };
+  }
+
   private int write(int part, int row, byte[] out, int at) {
     if (columns[part] instanceof LongColumn longs) {
-      return switch (storages[part]) {
-        case LONG, DECIMAL -> writeNumber(longs.values[row], Long.BYTES, out, at);
-        case FLOAT -> writeNumber(orderedBits(longs.getFloat(row)), Long.BYTES, out, at);
-        case DOUBLE -> writeNumber(orderedBits(longs.getDouble(row)), Long.BYTES, out, at);
-        default -> writeNumber(longs.values[row] << Integer.SIZE, Integer.BYTES, out, at);
-      };
+      return writeNumber(longs, storages[part], row, out, at);
     }
     BytesColumn bytes = (BytesColumn) columns[part];
     int start = bytes.starts[row];
@@ -85,9 +113,17 @@ final class KeyEncoder {
     return bits ^ (bits >> 63 >>> 1);
   }
 
-  private static int writeNumber(long value, int bytes, byte[] out, int at) {
+  private static int writeNumber(LongColumn column, Storage storage, int row, byte[] out, int at) {
+    if (width(storage) == Integer.BYTES) {
+      INTS.set(out, at, column.getInt(row) ^ Integer.MIN_VALUE);
+      return at + Integer.BYTES;
+    }
+    long value =
+        storage == Storage.FLOAT
+            ? orderedBits(column.getFloat(row))
+            : storage == Storage.DOUBLE ? orderedBits(column.getDouble(row)) : column.values[row];
     WORDS.set(out, at, value ^ Long.MIN_VALUE);
-    return at + bytes;
+    return at + Long.BYTES;
   }
 
   private static int writeWideDecimal(byte[] data, int start, int length, byte[] out, int at) {
