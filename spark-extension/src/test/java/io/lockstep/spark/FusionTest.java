@@ -192,6 +192,22 @@ class FusionTest extends SparkTest {
   }
 
   @Test
+  void subqueriesInALanesFilterAndKeyArePlanned() {
+    for (boolean adaptive : List.of(true, false)) {
+      set(AQE, adaptive);
+      for (String more :
+          List.of("av > (SELECT min(bv) FROM b)", "av + (SELECT min(bv) FROM b) = bv")) {
+        Plan plan =
+            sameRows(
+                "SELECT av, count(*) n FROM a JOIN b ON a.k = b.k AND " + more + " GROUP BY av");
+
+        assertThat(plan.laneCounts()).containsExactly(2);
+        assertThat(plan.scans()).hasSize(2);
+      }
+    }
+  }
+
+  @Test
   void guardedDivisionIsNotEvaluated() {
     // With this, Spark 4.3 itself divides ahead of the guard.
     set("spark.sql.subexpressionElimination.filterExec.enabled", false);

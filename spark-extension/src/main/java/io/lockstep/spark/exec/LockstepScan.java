@@ -66,7 +66,10 @@ public final class LockstepScan extends PlanNode {
     }
   }
 
-  /** Hides Spark's scan from the tree's own traversals. */
+  /**
+   * Hides Spark's scan from the tree's own traversals. So it must hold no subquery: Spark would not
+   * plan that, and could then not serialise the node.
+   */
   public record Listing(FileSourceScanExec scan) implements Serializable {}
 
   private final Layout layout;

@@ -5,6 +5,7 @@ import io.lockstep.spark.columns.Limits;
 import io.lockstep.spark.columns.Storage;
 import io.lockstep.spark.exec.LockstepScan;
 import io.lockstep.spark.rows.Expressions;
+import io.lockstep.spark.shim.FileScans;
 import io.lockstep.spark.shim.Scala;
 import io.lockstep.spark.shuffle.BlockExchange;
 import java.util.List;
@@ -14,6 +15,7 @@ import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
@@ -44,7 +46,12 @@ final class ScanPlanner {
             new LockstepScan.Layout(
                 alignment.hashedParts().stream().map(key::get).toList(),
                 alignment.tasks(),
-                alignment.sortedParts().stream().map(key::get).toList(),
+                // Spark would not find a subquery here. The join sorts by any parts that are left
+                // out.
+                alignment.sortedParts().stream()
+                    .map(key::get)
+                    .takeWhile(part -> !SubqueryExpression.hasSubquery(part))
+                    .toList(),
                 sorted,
                 limits));
     node.setLogicalLink(lane.plan);
@@ -125,6 +132,7 @@ final class ScanPlanner {
         Scala.seq(Expressions.bind(filters, stored)),
         Scala.seq(scan.partitionFilters()),
         Scala.seq(scan.dataFilters()),
-        new LockstepScan.Listing(scan));
+        new LockstepScan.Listing(
+            FileScans.withFilters(scan, Scala.seq(List.of()), Scala.seq(List.of()))));
   }
 }
