@@ -8,6 +8,7 @@ import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from unittest import mock
 
 import pyspark
 import pytest
@@ -38,6 +39,9 @@ def empty_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("PYSPARK_PYTHON", sys.executable)
     # These JVMs are too short-lived for the optimising compiler to pay.
     monkeypatch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
+    # A Connect client leaves its mode in the environment.
+    with mock.patch.dict(os.environ):
+        yield
 
 
 def run(launcher, *arguments):

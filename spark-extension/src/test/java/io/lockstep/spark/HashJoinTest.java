@@ -7,10 +7,13 @@ import io.lockstep.spark.exec.LockstepJoin;
 import io.lockstep.spark.exec.LockstepMergeJoin;
 import io.lockstep.spark.shuffle.BlockExchange;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.execution.SortExec;
+import org.apache.spark.sql.execution.SparkPlanInfo;
 import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.junit.jupiter.api.BeforeAll;
@@ -238,5 +241,20 @@ class HashJoinTest extends SparkTest {
             hashes(2, "SELECT * FROM (SELECT k, input_file_name() f FROM groups) JOIN u0 USING (k)")
                 .scans())
         .hasSize(1);
+  }
+
+  @Test
+  void aSubquerysThreadCanDescribeNodesThatAreWaitingForIt() throws Exception {
+    set(AQE, false);
+    Plan plan = sameRows("SELECT * FROM range(9) JOIN range(7) USING (id)");
+
+    synchronized (plan.all(BlockExchange.class).get(0)) {
+      synchronized (plan.joins().get(0)) {
+        assertThat(
+                CompletableFuture.supplyAsync(() -> SparkPlanInfo.fromSparkPlan(plan.root()))
+                    .get(30, TimeUnit.SECONDS))
+            .isNotNull();
+      }
+    }
   }
 }

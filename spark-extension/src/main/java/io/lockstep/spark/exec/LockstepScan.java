@@ -108,11 +108,14 @@ public final class LockstepScan extends PlanNode {
     return List.of(layout, output, projections, filters, partitionFilters, dataFilters, listing);
   }
 
-  private synchronized FileSourceScanExec scan() {
-    if (scan == null) {
-      scan = FileScans.withFilters(listing.scan(), partitionFilters, dataFilters);
+  /** Does not lock the node, which Spark may hold while it waits for a subquery that prints it. */
+  private FileSourceScanExec scan() {
+    synchronized (listing) {
+      if (scan == null) {
+        scan = FileScans.withFilters(listing.scan(), partitionFilters, dataFilters);
+      }
+      return scan;
     }
-    return scan;
   }
 
   /** Whether each task sorts its buckets, as the table is not stored in the key's order. */

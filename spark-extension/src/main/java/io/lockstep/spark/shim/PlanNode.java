@@ -2,6 +2,8 @@ package io.lockstep.spark.shim;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.spark.sql.catalyst.expressions.Ascending$;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -22,7 +24,7 @@ import scala.Option;
 public abstract class PlanNode extends SparkPlan {
   private static final long serialVersionUID = 1;
 
-  private @Nullable Map<String, SQLMetric> metrics;
+  private final AtomicReference<@Nullable Map<String, SQLMetric>> metrics = new AtomicReference<>();
   private transient @Nullable List<Object> arguments;
 
   /** The constructor's leading arguments, which make up the node's identity. */
@@ -47,11 +49,10 @@ public abstract class PlanNode extends SparkPlan {
         Scala.seq(equal.subList(1, equal.size())));
   }
 
-  protected final synchronized Map<String, SQLMetric> metricsByName() {
-    if (metrics == null) {
-      metrics = createMetrics();
-    }
-    return metrics;
+  /** Takes no lock: a subquery's thread asks while another, which waits for it, holds the node. */
+  protected final Map<String, SQLMetric> metricsByName() {
+    return Objects.requireNonNull(
+        metrics.updateAndGet(known -> known == null ? createMetrics() : known));
   }
 
   @Override

@@ -11,6 +11,8 @@ import io.lockstep.spark.shim.Shuffles;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.spark.ShuffleDependency;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -49,7 +51,7 @@ public final class BlockExchange extends ExchangeNode {
   private static final String PARTITIONS = "numPartitions";
 
   private final Limits limits;
-  private @Nullable Map<String, SQLMetric> metrics;
+  private final AtomicReference<@Nullable Map<String, SQLMetric>> metrics = new AtomicReference<>();
 
   private transient @Nullable RDD<InternalRow> input;
   private transient @Nullable ShuffleDependency<Object, InternalRow, InternalRow> dependency;
@@ -118,14 +120,20 @@ public final class BlockExchange extends ExchangeNode {
     return Scala.map(metricsByName());
   }
 
-  /** Not made with the node, which executors copy too, where there is no session. */
-  private synchronized Map<String, SQLMetric> metricsByName() {
-    if (metrics == null) {
-      metrics = new HashMap<>(Scala.map(super.metrics()));
-      metrics.put(ROWS, SQLMetrics.createMetric(sparkContext(), "number of output rows"));
-      metrics.put(PEAK_MEMORY, SQLMetrics.createSizeMetric(sparkContext(), "peak memory", -1));
-    }
-    return metrics;
+  /**
+   * Not made with the node, which executors copy too, where there is no session. Nor under its
+   * lock, which may be held by a thread that waits for a subquery whose own thread asks for this.
+   */
+  private Map<String, SQLMetric> metricsByName() {
+    return Objects.requireNonNull(
+        metrics.updateAndGet(known -> known == null ? createMetrics() : known));
+  }
+
+  private Map<String, SQLMetric> createMetrics() {
+    Map<String, SQLMetric> all = new HashMap<>(Scala.map(super.metrics()));
+    all.put(ROWS, SQLMetrics.createMetric(sparkContext(), "number of output rows"));
+    all.put(PEAK_MEMORY, SQLMetrics.createSizeMetric(sparkContext(), "peak memory", -1));
+    return all;
   }
 
   @Override
