@@ -38,5 +38,5 @@ def test_graph_of_twenty_lanes_has_its_nodes_and_metrics():
 
     assert graph.count("<b>LockstepMergeJoin</b>") == 1
     assert graph.count("<b>LockstepScan") == 20
-    for metric in ["number of output rows", "peak memory", "longest run", "rows read from lane 20"]:
+    for metric in ["number of output rows", "peak memory", "longest run", "lane 20, f19"]:
         assert metric in graph

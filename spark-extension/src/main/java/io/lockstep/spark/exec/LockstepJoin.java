@@ -10,7 +10,6 @@ import io.lockstep.spark.shim.PlanNode;
 import io.lockstep.spark.shim.Rdds;
 import io.lockstep.spark.shim.Scala;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -141,18 +140,22 @@ public abstract sealed class LockstepJoin extends PlanNode
 
   @Override
   protected Map<String, SQLMetric> createMetrics() {
-    Map<String, SQLMetric> metrics = new HashMap<>(NodeOutput.commonMetrics(sparkContext()));
+    Map<String, SQLMetric> metrics = NodeOutput.commonMetrics(sparkContext());
     metrics.put(JoinRdd.LONGEST_RUN, SQLMetrics.createAverageMetric(sparkContext(), "longest run"));
     for (int child = 0; child < children.size(); child++) {
       metrics.put(
           JoinRdd.laneRows(child),
-          SQLMetrics.createMetric(sparkContext(), "rows read from lane " + (child + 1)));
+          SQLMetrics.createMetric(
+              sparkContext(),
+              "rows read from lane %d, %s".formatted(child + 1, asLabel(text.lanes().get(child).name()))));
     }
     return metrics;
   }
 
-  @Override
-  protected Map<String, String> details() {
+  /** The UI takes a metric's name for HTML. */
+private static String asLabel(String tables) { return tables.replaceAll("[<>&]", "_"); }
+
+@Override protected Map<String, String> details() {
     Map<String, String> details = new LinkedHashMap<>();
     details.put("Key", text.key());
     details.put("Lanes", String.valueOf(children.size()));

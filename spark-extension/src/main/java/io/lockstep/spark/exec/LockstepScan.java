@@ -10,7 +10,6 @@ import io.lockstep.spark.shim.PlanNode;
 import io.lockstep.spark.shim.Scala;
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -194,8 +193,8 @@ public final class LockstepScan extends PlanNode {
 
   @Override
   protected Map<String, SQLMetric> createMetrics() {
-    Map<String, SQLMetric> metrics = new HashMap<>(Scala.map(scan().driverMetrics()));
-    metrics.putAll(NodeOutput.commonMetrics(sparkContext()));
+    Map<String, SQLMetric> metrics = NodeOutput.commonMetrics(sparkContext());
+    metrics.putAll(Scala.map(scan().driverMetrics()));
     metrics.put(
         ScanOutput.SCAN_TIME, SQLMetrics.createTimingMetric(sparkContext(), "scan time", -1));
     return metrics;

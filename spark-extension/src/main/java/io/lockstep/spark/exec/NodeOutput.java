@@ -1,6 +1,7 @@
 package io.lockstep.spark.exec;
 
 import io.lockstep.spark.columns.Workspace;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Objects;
@@ -30,12 +31,13 @@ abstract class NodeOutput extends AbstractIterator<ColumnarBatch> implements Aut
     workspace.task().addTaskCompletionListener((TaskCompletionListener) task -> close());
   }
 
-  /** The metrics that every node has. */
+  /** The metrics that every node has, in a map to which it may add its own. */
   static Map<String, SQLMetric> commonMetrics(SparkContext context) {
-    return Map.of(
-        OUTPUT_ROWS, SQLMetrics.createMetric(context, "number of output rows"),
-        SPILL_SIZE, SQLMetrics.createSizeMetric(context, "spill size", -1),
-        PEAK_MEMORY, SQLMetrics.createSizeMetric(context, "peak memory", -1));
+    Map<String, SQLMetric> metrics = new LinkedHashMap<>();
+    metrics.put(OUTPUT_ROWS, SQLMetrics.createMetric(context, "number of output rows"));
+    metrics.put(SPILL_SIZE, SQLMetrics.createSizeMetric(context, "spill size", -1));
+    metrics.put(PEAK_MEMORY, SQLMetrics.createSizeMetric(context, "peak memory", -1));
+    return metrics;
   }
 
   /** Fills the columns with the next rows, and returns how many: 0 at the end. */

@@ -7,6 +7,7 @@ import java.util.function.UnaryOperator;
 import scala.Option;
 import scala.PartialFunction;
 import scala.collection.JavaConverters;
+import scala.collection.immutable.ListMap;
 import scala.collection.immutable.Seq;
 import scala.runtime.AbstractPartialFunction;
 
@@ -29,10 +30,11 @@ public final class Scala {
     return List.copyOf(JavaConverters.asJavaCollection(items));
   }
 
+  /** It keeps the order of the entries, in which the UI shows a node's metrics. */
   public static <K, V> scala.collection.immutable.Map<K, V> map(Map<K, V> entries) {
-    scala.collection.immutable.Map<K, V> map = scala.collection.immutable.Map$.MODULE$.empty();
+    ListMap<K, V> map = new ListMap<>();
     for (Map.Entry<K, V> entry : entries.entrySet()) {
-      map = (scala.collection.immutable.Map<K, V>) map.updated(entry.getKey(), entry.getValue());
+      map = map.updated(entry.getKey(), entry.getValue());
     }
     return map;
   }
