@@ -137,26 +137,43 @@ public final class Combiner {
     return count;
   }
 
-  /** Always writes the pair, and moves the output cursor by whether it is kept. */
   private int keepSome(Positions left, Positions right) {
     int[] first = matches.first;
     int from = window.leftFrom;
-    int to = window.leftTo;
-    int[] leftOut = left.write(to - from, false);
-    int[] rightOut = right.write(to - from, false);
-    int keepsMatched = kind == JoinKind.ANTI ? 0 : 1;
-    int count = 0;
-    int next = first[from];
-    for (int row = from; row < to; row++) {
-      // Read ahead of the stores, whose addresses would otherwise hold the load up.
-      int match = next;
-      next = first[row + 1];
-      leftOut[count] = row;
-      rightOut[count] = match;
-      count += (match >>> 31) ^ keepsMatched;
+    int rows = window.leftTo - from;
+    int[] kept = left.write(rows, false);
+    int count = select(first, from, from + rows, kind == JoinKind.ANTI ? 0 : 1, kept);
+    int[] out = right.write(count, false);
+    for (int i = 0; i < count; i++) {
+      out[i] = first[kept[i]];
     }
-    if (count == to - from) {
+    if (count == rows) {
       left.setRange(from, count);
+    }
+    return count;
+  }
+
+  /**
+   * Always writes the row, and moves the output cursor by whether it is kept. It reads four rows
+   * ahead of their stores, whose addresses would otherwise hold each load up.
+   */
+  private static int select(int[] first, int from, int to, int keepsMatched, int[] kept) {
+    int count = 0;
+    int row = from;
+    for (; row < to - 3; row += 4) {
+      int afterA = count + ((first[row] >>> 31) ^ keepsMatched);
+      int afterB = afterA + ((first[row + 1] >>> 31) ^ keepsMatched);
+      int afterC = afterB + ((first[row + 2] >>> 31) ^ keepsMatched);
+      int afterD = afterC + ((first[row + 3] >>> 31) ^ keepsMatched);
+      kept[count] = row;
+      kept[afterA] = row + 1;
+      kept[afterB] = row + 2;
+      kept[afterC] = row + 3;
+      count = afterD;
+    }
+    for (; row < to; row++) {
+      kept[count] = row;
+      count += (first[row] >>> 31) ^ keepsMatched;
     }
     return count;
   }

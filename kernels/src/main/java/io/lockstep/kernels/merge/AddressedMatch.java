@@ -29,14 +29,25 @@ final class AddressedMatch {
     }
     // An empty slot sends its keys to the spare place after the last row.
     Arrays.fill(table, 0, (int) range + 1, (char) to);
-    fill(table, least, lefts, from, to);
+    fill(table, (int) least, lefts, from, to);
     return true;
   }
 
-  /** Backwards, so that the first row of a run stays. */
-  private static void fill(char[] table, long least, long[] lefts, int from, int to) {
-    for (int left = to - 1; left >= from; left--) {
-      table[(int) (lefts[left] - least)] = (char) left;
+  /** Backwards, so that the first row of a run stays; and four at a time, as below. */
+  private static void fill(char[] table, int least, long[] lefts, int from, int to) {
+    int left = to - 1;
+    for (; left >= from + 3; left -= 4) {
+      int a = (int) lefts[left] - least;
+      int b = (int) lefts[left - 1] - least;
+      int c = (int) lefts[left - 2] - least;
+      int d = (int) lefts[left - 3] - least;
+      table[a] = (char) left;
+      table[b] = (char) (left - 1);
+      table[c] = (char) (left - 2);
+      table[d] = (char) (left - 3);
+    }
+    for (; left >= from; left--) {
+      table[(int) lefts[left] - least] = (char) left;
     }
   }
 
@@ -49,16 +60,21 @@ final class AddressedMatch {
    */
   boolean match(long[] rights, int rightFrom, int rightTo, int[] first) {
     Arrays.fill(first, from, to, -1);
-    return stream(table, (int) least, rights, rightFrom, rightTo, first);
+    return stream(table, (int) least, rights, rightFrom, rightTo, first, to);
   }
 
   /**
-   * Reads four rows before it writes any. Where the processor may not guess that a load is clear of
-   * earlier stores, as in most virtual machines, each load waits for their addresses.
+   * Stores each four rows only once the next four are read. Where the processor may not guess that
+   * a load is clear of earlier stores, as in most virtual machines, each load waits for their
+   * addresses.
    */
   private static boolean stream(
-      char[] table, int least, long[] rights, int from, int to, int[] first) {
+      char[] table, int least, long[] rights, int from, int to, int[] first, int spare) {
     int right = from;
+    int leftA = spare;
+    int leftB = spare;
+    int leftC = spare;
+    int leftD = spare;
     for (; right < to - 4; right += 4) {
       long a = rights[right];
       long b = rights[right + 1];
@@ -67,15 +83,23 @@ final class AddressedMatch {
       if (a == b || b == c || c == d || d == rights[right + 4]) {
         break;
       }
-      int leftA = table[(int) a - least];
-      int leftB = table[(int) b - least];
-      int leftC = table[(int) c - least];
-      int leftD = table[(int) d - least];
-      first[leftA] = right;
-      first[leftB] = right + 1;
-      first[leftC] = right + 2;
-      first[leftD] = right + 3;
+      int nextA = table[(int) a - least];
+      int nextB = table[(int) b - least];
+      int nextC = table[(int) c - least];
+      int nextD = table[(int) d - least];
+      first[leftA] = right - 4;
+      first[leftB] = right - 3;
+      first[leftC] = right - 2;
+      first[leftD] = right - 1;
+      leftA = nextA;
+      leftB = nextB;
+      leftC = nextC;
+      leftD = nextD;
     }
+    first[leftA] = right - 4;
+    first[leftB] = right - 3;
+    first[leftC] = right - 2;
+    first[leftD] = right - 1;
     // Backwards, so that the first row of a run stays.
     for (int row = to - 1; row >= right; row--) {
       first[table[(int) rights[row] - least]] = row;

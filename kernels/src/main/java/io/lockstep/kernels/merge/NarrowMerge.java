@@ -48,39 +48,52 @@ final class NarrowMerge {
       left += rightBelow ^ 1;
     }
     if (left < leftTo) {
-      mergeHalves(lefts, left, leftTo, rights, right, rightTo, first);
+      mergeThirds(lefts, left, leftTo, rights, right, rightTo, first);
     }
   }
 
-  /** Each step of a merge waits for the one before, so two halves are merged side by side. */
-  private static void mergeHalves(
+  /** Each step of a merge waits for the one before, so three parts are merged side by side. */
+  private static void mergeThirds(
       long[] lefts, int left, int leftTo, long[] rights, int right, int rightTo, int[] first) {
-    int leftMiddle = BranchlessMerge.lowerBound(lefts, left, leftTo, lefts[(left + leftTo) >>> 1]);
-    int rightMiddle = BranchlessMerge.lowerBound(rights, right, rightTo, lefts[leftMiddle]);
-    int highLeft = leftMiddle;
-    int highRight = rightMiddle;
+    int third = (leftTo - left) / 3;
+    int leftSecond = BranchlessMerge.lowerBound(lefts, left, leftTo, lefts[left + third]);
+    int leftThird = BranchlessMerge.lowerBound(lefts, leftSecond, leftTo, lefts[left + 2 * third]);
+    int rightSecond = BranchlessMerge.lowerBound(rights, right, rightTo, lefts[leftSecond]);
+    int rightThird = BranchlessMerge.lowerBound(rights, rightSecond, rightTo, lefts[leftThird]);
+    int midLeft = leftSecond;
+    int midRight = rightSecond;
+    int highLeft = leftThird;
+    int highRight = rightThird;
     while (true) {
       int steps =
           Math.min(
-              Math.min(leftMiddle - left, rightMiddle - right),
-              Math.min(leftTo - highLeft, rightTo - highRight));
+              Math.min(leftSecond - left, rightSecond - right),
+              Math.min(
+                  Math.min(leftThird - midLeft, rightThird - midRight),
+                  Math.min(leftTo - highLeft, rightTo - highRight)));
       if (steps == 0) {
         break;
       }
       for (; steps > 0; steps--) {
         long low = rights[right] - lefts[left];
+        long mid = rights[midRight] - lefts[midLeft];
         long high = rights[highRight] - lefts[highLeft];
         int lowLeftBelow = (int) (-low >> 63);
-        int highLeftBelow = (int) (-high >> 63);
         first[left] = right | lowLeftBelow;
-        first[highLeft] = highRight | highLeftBelow;
         left += 1 + (int) (low >> 63);
         right += 1 + lowLeftBelow;
+        int midLeftBelow = (int) (-mid >> 63);
+        first[midLeft] = midRight | midLeftBelow;
+        midLeft += 1 + (int) (mid >> 63);
+        midRight += 1 + midLeftBelow;
+        int highLeftBelow = (int) (-high >> 63);
+        first[highLeft] = highRight | highLeftBelow;
         highLeft += 1 + (int) (high >> 63);
         highRight += 1 + highLeftBelow;
       }
     }
-    mergeRest(lefts, left, leftMiddle, rights, right, rightMiddle, first);
+    mergeRest(lefts, left, leftSecond, rights, right, rightSecond, first);
+    mergeRest(lefts, midLeft, leftThird, rights, midRight, rightThird, first);
     mergeRest(lefts, highLeft, leftTo, rights, highRight, rightTo, first);
   }
 

@@ -70,9 +70,14 @@ final class OpenFile implements InputFile, AutoCloseable {
     System.arraycopy(tail, (int) (offset - tailStart), out, at, count);
   }
 
-  /** Seeks, since a positioned read of a checksummed local file opens it again. */
+  /**
+   * Seeks, since a positioned read of a checksummed local file opens it again. A seek costs such a
+   * file a look at its length, which a small one is spared.
+   */
   private void fetch(long offset, byte[] out, int at, int count) throws IOException {
-    stream.seek(offset);
+    if (stream.getPos() != offset) {
+      stream.seek(offset);
+    }
     stream.readFully(out, at, count);
     metrics.incBytesRead(count);
   }
