@@ -15,8 +15,11 @@ import org.apache.spark.util.ThreadUtils;
 
 /** The lanes of a hash join that are held in memory, and their tables. */
 final class BuildSide implements AutoCloseable {
-  /** Keeps a lane's arrays well within what Java can index. */
-  private static final long LARGEST_LANE = 1 << 30;
+  /**
+   * The collector must find each array a free stretch of heap, and fails to for larger ones even
+   * when there is room. Spark's own pages stop at this size.
+   */
+  private static final long LARGEST_LANE = 64 << 20;
 
   /** Threads for tasks that own several cores. They end when they are idle. */
   private static final Executor HELPERS = ThreadUtils.newDaemonCachedThreadPool("lockstep-build");
