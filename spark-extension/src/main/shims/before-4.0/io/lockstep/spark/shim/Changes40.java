@@ -36,6 +36,7 @@ public final class Changes40 {
   }
 
   /** A variant's value and metadata. */
+  @SuppressWarnings("DoNotCallSuggester") // No value of this Spark leads here.
   public static byte[][] variant(SpecializedGetters row, int ordinal) {
     throw new UnsupportedOperationException("This Spark has no variants");
   }

@@ -12,6 +12,7 @@ import org.apache.spark.unsafe.types.VariantVal;
 public abstract class VectorRow extends InternalRow {
   private static final long serialVersionUID = 1;
 
+  @SuppressWarnings("DoNotCallSuggester") // No value of this Spark leads here.
   public static byte[] spatialBytes(SpecializedGetters row, int ordinal, DataType type) {
     throw new UnsupportedOperationException("This Spark has no " + type);
   }
