@@ -147,15 +147,19 @@ public abstract sealed class LockstepJoin extends PlanNode
           JoinRdd.laneRows(child),
           SQLMetrics.createMetric(
               sparkContext(),
-              "rows read from lane %d, %s".formatted(child + 1, asLabel(text.lanes().get(child).name()))));
+              "rows read from lane %d, %s"
+                  .formatted(child + 1, asLabel(text.lanes().get(child).name()))));
     }
     return metrics;
   }
 
   /** The UI takes a metric's name for HTML. */
-private static String asLabel(String tables) { return tables.replaceAll("[<>&]", "_"); }
+  private static String asLabel(String tables) {
+    return tables.replaceAll("[<>&]", "_");
+  }
 
-@Override protected Map<String, String> details() {
+  @Override
+  protected Map<String, String> details() {
     Map<String, String> details = new LinkedHashMap<>();
     details.put("Key", text.key());
     details.put("Lanes", String.valueOf(children.size()));
