@@ -46,6 +46,7 @@ final class ArrayLane implements Lane {
       System.arraycopy(values, start, copy, 0, size());
     }
     keys.wrap(start > 0 ? copy : values, NO_NULLS, false);
+    keys.declareDistinct();
     return end > before;
   }
 

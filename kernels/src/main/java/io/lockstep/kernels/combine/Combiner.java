@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 public final class Combiner {
   private static final int NOT_STARTED = -2;
   private static final int SAMPLE_STRIDE = 29;
+  private static final int SHORT_RUN = 8;
 
   private final JoinKind kind;
   private final @Nullable Condition condition;
@@ -180,6 +181,13 @@ public final class Combiner {
 
   /** Returns false if it paused because the output is full. */
   private boolean combineRuns() {
+    if (candidate == NOT_STARTED
+        && condition == null
+        && matches.longRuns
+        && !inLongRun()
+        && (kind == JoinKind.INNER || kind == JoinKind.LEFT)) {
+      pairWholeRuns();
+    }
     for (; leftRow < window.leftTo; leftRow++) {
       if (candidate == NOT_STARTED) {
         if (kind.keepsUnmatchedRight()
@@ -198,6 +206,39 @@ public final class Combiner {
       candidate = NOT_STARTED;
     }
     return !kind.keepsUnmatchedRight() || settleRight(window.rightSettled);
+  }
+
+  /**
+   * Pairs left rows with their runs for as long as those fit. It writes a fixed number of pairs for
+   * each, and keeps as many as are real, so that the length of a short run decides no branch.
+   */
+  private void pairWholeRuns() {
+    int[] first = matches.first;
+    int[] runEnd = matches.runEnd;
+    int[] outLefts = lefts;
+    int[] outRights = rights;
+    int unmatched = kind == JoinKind.LEFT ? 1 : 0;
+    int at = size;
+    int row = leftRow;
+    for (; row < window.leftTo; row++) {
+      int start = first[row];
+      int missed = start >> 31;
+      int count = ((runEnd[start & ~missed] - start) & ~missed) | (unmatched & missed);
+      if (count > limit - SHORT_RUN - at) {
+        break;
+      }
+      int done = 0;
+      do {
+        for (int i = 0; i < SHORT_RUN; i++) {
+          outLefts[at + done + i] = row;
+          outRights[at + done + i] = start + done + i;
+        }
+        done += SHORT_RUN;
+      } while (done < count);
+      at += count;
+    }
+    size = at;
+    leftRow = row;
   }
 
   private boolean pairCandidates() {

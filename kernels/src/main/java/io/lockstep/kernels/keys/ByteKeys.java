@@ -91,18 +91,36 @@ public final class ByteKeys extends Keys {
   }
 
   @Override
-  public boolean prefixesDecide(int from, int to) {
-    return false;
+  int valueWidth(int from, int to) {
+    boolean same = Arrays.equals(lengths, from, to - 1, lengths, from + 1, to);
+    return same ? lengths[from] : -1;
   }
 
   @Override
-  boolean strictlyAscend(int from, int to) {
-    for (int row = from + 1; row < to; row++) {
-      if (compareValues(row - 1, this, row) >= 0) {
-        return false;
-      }
+  int endOfAscent(int from, int to) {
+    int row = endOfAscentInTwoWords(from, to);
+    while (row < to && compareValues(row - 1, this, row) < 0) {
+      row++;
     }
-    return true;
+    return row;
+  }
+
+  /** Reads each key once, for as long as its first sixteen bytes are above the last key's. */
+  private int endOfAscentInTwoWords(int from, int to) {
+    long lastHigh = 0;
+    long lastLow = 0;
+    for (int row = from; row < to; row++) {
+      int start = starts[row];
+      int length = lengths[row];
+      long high = word(start, length) ^ Long.MIN_VALUE;
+      long low = word(start + Long.BYTES, Math.max(0, length - Long.BYTES)) ^ Long.MIN_VALUE;
+      if ((high < lastHigh || (high == lastHigh && low <= lastLow)) && row > from) {
+        return row;
+      }
+      lastHigh = high;
+      lastLow = low;
+    }
+    return to;
   }
 
   /**

@@ -34,14 +34,15 @@ public final class KeySort {
     prefixes = Buffers.atLeast(prefixes, count);
     sparePrefixes = Buffers.atLeast(sparePrefixes, count);
     spareRows = Buffers.atLeast(spareRows, count);
-    long[] unsorted = keys.prefixes(0, count, sharedBytes(keys, count), prefixes);
+    int shared = sharedBytes(keys, count);
+    long[] unsorted = keys.prefixes(0, count, shared, prefixes);
     System.arraycopy(unsorted, 0, prefixes, 0, count);
     for (int row = 0; row < count; row++) {
       rows[row] = row;
     }
     distribute(0, count, 0);
     insertPrefixes(count);
-    if (!keys.prefixesDecide(0, count)) {
+    if (count > 0 && !Keys.prefixesDecide(keys.width(0, count), shared)) {
       breakTies(keys, count);
     }
     return rows;

@@ -32,8 +32,20 @@ public abstract sealed class Keys permits LongKeys, ByteKeys {
 
   abstract void interleaveValues(Keys left, int[] leftRows, Keys right, int[] rightRows, int count);
 
-  /** Whether equal prefixes mean equal keys in {@code [from, to)}, none of them NULL. */
-  public abstract boolean prefixesDecide(int from, int to);
+  /**
+   * The number of bytes in each key of a range that is not empty, or -1 if they differ or one is
+   * NULL.
+   */
+  public final int width(int from, int to) {
+    return anyNull(from, to) ? -1 : valueWidth(from, to);
+  }
+
+  abstract int valueWidth(int from, int to);
+
+  /** Whether equal prefixes mean equal keys, among keys of one {@link #width}. */
+  public static boolean prefixesDecide(int width, int sharedBytes) {
+    return width >= 0 && width - sharedBytes <= Long.BYTES;
+  }
 
   /**
    * Writes a hash of each key in {@code [from, to)} to the start of {@code out}. All of its bits
@@ -41,8 +53,23 @@ public abstract sealed class Keys permits LongKeys, ByteKeys {
    */
   public abstract void hash(int from, int to, long seed, long[] out);
 
-  /** Whether each key in {@code [from, to)} is above the one before, NULLs aside. */
-  abstract boolean strictlyAscend(int from, int to);
+  /** The end of the keys, from {@code from} on, whose values are each above the one before. */
+  abstract int endOfAscent(int from, int to);
+
+  /** The most equal keys in a range that is not empty, or 0 if it is not in order. */
+  int longestRun(int from, int to) {
+    int longest = 1;
+    int run = 1;
+    for (int row = anyNull(from, to) ? from + 1 : endOfAscent(from, to); row < to; row++) {
+      int order = compare(row - 1, this, row);
+      if (order > 0) {
+        return 0;
+      }
+      run = (run & ~(order >> 31)) + 1;
+      longest = Math.max(longest, run);
+    }
+    return longest;
+  }
 
   /** Like {@link #compare} with 0 as its answer, but blind to NULLs. */
   public final boolean sameValue(int row, Keys other, int otherRow) {

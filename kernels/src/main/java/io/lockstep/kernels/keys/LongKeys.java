@@ -4,6 +4,7 @@ package io.lockstep.kernels.keys;
 public final class LongKeys extends Keys {
   long[] values = new long[1];
   private long version;
+  private long distinctVersion = -1;
 
   /** Must be called again whenever the values change. */
   public void wrap(long[] values, byte[] nulls, boolean mayHaveNulls) {
@@ -15,6 +16,16 @@ public final class LongKeys extends Keys {
 
   public long[] values() {
     return values;
+  }
+
+  /** Spares a merge its look for repeats, until the values change. No two may be equal. */
+  public void declareDistinct() {
+    distinctVersion = version;
+  }
+
+  /** Whether it is known that no value repeats. */
+  public boolean areDistinct() {
+    return distinctVersion == version && !mayHaveNulls;
   }
 
   /** Changes whenever the values do. */
@@ -43,19 +54,37 @@ public final class LongKeys extends Keys {
   }
 
   @Override
-  public boolean prefixesDecide(int from, int to) {
-    return !anyNull(from, to);
+  int valueWidth(int from, int to) {
+    return Long.BYTES;
   }
 
   @Override
-  boolean strictlyAscend(int from, int to) {
+  int endOfAscent(int from, int to) {
     long[] in = values;
-    for (int row = from + 1; row < to; row++) {
-      if (in[row - 1] >= in[row]) {
-        return false;
+    int row = from + 1;
+    while (row < to && in[row - 1] < in[row]) {
+      row++;
+    }
+    return row;
+  }
+
+  /** Asks only whether a run is longer than all before it, which is rare and so predictable. */
+  @Override
+  int longestRun(int from, int to) {
+    if (anyNull(from, to)) {
+      return super.longestRun(from, to);
+    }
+    long[] in = values;
+    int longest = 1;
+    for (int row = endOfAscent(from, to); row < to; row++) {
+      if (in[row - 1] > in[row]) {
+        return 0;
+      }
+      if (in[row - longest] == in[row]) {
+        longest++;
       }
     }
-    return true;
+    return longest;
   }
 
   @Override

@@ -22,22 +22,15 @@ public final class OrderCheck {
     if (!follows(keys, from)) {
       return false;
     }
-    long current = last != null && last.compare(0, keys, from) == 0 ? run + 1 : 1;
-    long longest = Math.max(longestRun, current);
-    if (keys.strictlyAscend(from, to) && !keys.anyNull(from, to)) {
-      current = to - from > 1 ? 1 : current;
-    } else {
-      for (int row = from + 1; row < to; row++) {
-        int order = keys.compare(row - 1, keys, row);
-        if (order > 0) {
-          return false;
-        }
-        current = (current & ~(long) (order >> 31)) + 1;
-        longest = Math.max(longest, current);
-      }
+    int longest = keys.longestRun(from, to);
+    if (longest == 0) {
+      return false;
     }
-    run = current;
-    longestRun = longest;
+    long carried = last != null && last.compare(0, keys, from) == 0 ? run : 0;
+    int firstEnd = keys.upperBound(from, to, keys, from);
+    longestRun = Math.max(longestRun, Math.max(longest, carried + firstEnd - from));
+    run =
+        firstEnd == to ? carried + to - from : to - keys.lowerBound(to - longest, to, keys, to - 1);
     remember(keys, to - 1);
     return true;
   }

@@ -33,7 +33,7 @@ final class AddressedMatch {
     return true;
   }
 
-  /** Backwards, so that the first row of a run stays; and four at a time, as below. */
+  /** Backwards, so that the first row of a run stays; and four loads ahead of their stores. */
   private static void fill(char[] table, int least, long[] lefts, int from, int to) {
     int left = to - 1;
     for (; left >= from + 3; left -= 4) {
@@ -55,55 +55,30 @@ final class AddressedMatch {
    * Gives the first row of each left run the first row of the equal right run, or -1. The right
    * keys must lie within the left ones, and {@code first} must have a spare place after the last
    * row.
-   *
-   * @return whether a right key repeats
    */
-  boolean match(long[] rights, int rightFrom, int rightTo, int[] first) {
+  void match(long[] rights, int rightFrom, int rightTo, boolean repeats, int[] first) {
     Arrays.fill(first, from, to, -1);
-    return stream(table, (int) least, rights, rightFrom, rightTo, first, to);
+    int half = repeats ? 0 : (rightTo - rightFrom) / 2;
+    streamHalves(table, (int) least, rights, rightFrom, half, first);
+    streamBackwards(table, (int) least, rights, rightFrom + 2 * half, rightTo, first);
   }
 
-  /**
-   * Stores each four rows only once the next four are read. Where the processor may not guess that
-   * a load is clear of earlier stores, as in most virtual machines, each load waits for their
-   * addresses.
-   */
-  private static boolean stream(
-      char[] table, int least, long[] rights, int from, int to, int[] first, int spare) {
-    int right = from;
-    int leftA = spare;
-    int leftB = spare;
-    int leftC = spare;
-    int leftD = spare;
-    for (; right < to - 4; right += 4) {
-      long a = rights[right];
-      long b = rights[right + 1];
-      long c = rights[right + 2];
-      long d = rights[right + 3];
-      if (a == b || b == c || c == d || d == rights[right + 4]) {
-        break;
-      }
-      int nextA = table[(int) a - least];
-      int nextB = table[(int) b - least];
-      int nextC = table[(int) c - least];
-      int nextD = table[(int) d - least];
-      first[leftA] = right - 4;
-      first[leftB] = right - 3;
-      first[leftC] = right - 2;
-      first[leftD] = right - 1;
-      leftA = nextA;
-      leftB = nextB;
-      leftC = nextC;
-      leftD = nextD;
+  /** Two streams at once, which the processor fetches from memory faster than one. */
+  private static void streamHalves(
+      char[] table, int least, long[] rights, int from, int half, int[] first) {
+    for (int right = from; right < from + half; right++) {
+      int low = table[(int) rights[right] - least];
+      int high = table[(int) rights[right + half] - least];
+      first[low] = right;
+      first[high] = right + half;
     }
-    first[leftA] = right - 4;
-    first[leftB] = right - 3;
-    first[leftC] = right - 2;
-    first[leftD] = right - 1;
-    // Backwards, so that the first row of a run stays.
-    for (int row = to - 1; row >= right; row--) {
-      first[table[(int) rights[row] - least]] = row;
+  }
+
+  /** So that the first row of a run stays. */
+  private static void streamBackwards(
+      char[] table, int least, long[] rights, int from, int to, int[] first) {
+    for (int right = to - 1; right >= from; right--) {
+      first[table[(int) rights[right] - least]] = right;
     }
-    return NarrowMerge.repeats(rights, right, to);
   }
 }

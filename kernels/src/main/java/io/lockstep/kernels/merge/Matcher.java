@@ -43,13 +43,14 @@ final class Matcher {
     if (window.rightTo - window.rightFrom > GALLOP_RATIO * (window.leftTo - window.leftFrom)) {
       BranchlessMerge.gallop(lefts, rights, window, matches.reservePlaces(window));
       BranchlessMerge.pickEqual(lefts, rights, window, matches);
-    } else if (needsPlaces || !narrow.tryToMatch(left, lefts, rights, window, matches)) {
+    } else if (needsPlaces || !narrow.tryToMatch(left, lefts, right, rights, window, matches)) {
       BranchlessMerge.place(lefts, rights, window, matches.reservePlaces(window));
       BranchlessMerge.pickEqual(lefts, rights, window, matches);
     }
+    int width = left.width(window.leftFrom, window.leftTo);
     boolean exact =
-        left.prefixesDecide(window.leftFrom, window.leftTo)
-            && right.prefixesDecide(window.rightFrom, window.rightTo);
+        Keys.prefixesDecide(width, shared)
+            && width == right.width(window.rightFrom, window.rightTo);
     if (!exact && !prefixesWereRight(left, right, window, matches.first)) {
       matches.reservePlaces(window);
       breakTies(left, right, lefts, rights, window, matches);

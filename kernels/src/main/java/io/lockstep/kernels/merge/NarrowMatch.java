@@ -22,18 +22,22 @@ final class NarrowMatch {
   private boolean leftRepeats;
 
   /** Sets the first matches by prefix, unless the left ones are too far apart. */
-  boolean tryToMatch(Keys left, long[] lefts, long[] rights, Window window, Matches matches) {
+  boolean tryToMatch(
+      Keys left, long[] lefts, Keys right, long[] rights, Window window, Matches matches) {
     if (lefts[window.leftTo - 1] - lefts[window.leftFrom] < 0) {
       return false;
     }
-    load(lefts, left instanceof LongKeys longs ? longs.version() : UNVERSIONED, window);
+    load(left, lefts, window);
     int rightTo = window.rightTo;
-    int right = BranchlessMerge.gallop(rights, window.rightFrom, rightTo, lefts[from]);
+    int rightFrom = BranchlessMerge.gallop(rights, window.rightFrom, rightTo, lefts[from]);
     if (dense) {
-      matches.longRuns = addressed.match(rights, right, rightTo, matches.first);
+      matches.longRuns = repeats(right, rights, rightFrom, rightTo);
+      addressed.match(rights, rightFrom, rightTo, matches.longRuns, matches.first);
     } else {
-      matches.longRuns = NarrowMerge.repeats(rights, right, rightTo);
-      NarrowMerge.match(lefts, from, to, rights, right, rightTo, matches.first);
+      // Even where none can repeat, this pass pays: it fetches the keys in the order of their
+      // addresses.
+      matches.longRuns = NarrowMerge.repeats(rights, rightFrom, rightTo);
+      NarrowMerge.match(lefts, from, to, rights, rightFrom, rightTo, matches.first);
     }
     if (leftRepeats) {
       copyAlongRuns(lefts, from, to, matches.first);
@@ -41,14 +45,20 @@ final class NarrowMatch {
     return true;
   }
 
-  private void load(long[] lefts, long newVersion, Window window) {
+  private static boolean repeats(Keys keys, long[] prefixes, int from, int to) {
+    return !(keys instanceof LongKeys longs && longs.areDistinct())
+        && NarrowMerge.repeats(prefixes, from, to);
+  }
+
+  private void load(Keys left, long[] lefts, Window window) {
+    long newVersion = left instanceof LongKeys longs ? longs.version() : UNVERSIONED;
     boolean same = lefts == loaded && window.leftFrom == from && window.leftTo == to;
     if (!same || newVersion != version || version == UNVERSIONED) {
       loaded = lefts;
       version = newVersion;
       from = window.leftFrom;
       to = window.leftTo;
-      leftRepeats = NarrowMerge.repeats(lefts, from, to);
+      leftRepeats = repeats(left, lefts, from, to);
       dense = addressed.tryToLoad(lefts, from, to);
     }
   }

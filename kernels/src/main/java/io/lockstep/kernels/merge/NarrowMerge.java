@@ -60,41 +60,60 @@ final class NarrowMerge {
     int leftThird = BranchlessMerge.lowerBound(lefts, leftSecond, leftTo, lefts[left + 2 * third]);
     int rightSecond = BranchlessMerge.lowerBound(rights, right, rightTo, lefts[leftSecond]);
     int rightThird = BranchlessMerge.lowerBound(rights, rightSecond, rightTo, lefts[leftThird]);
-    int midLeft = leftSecond;
-    int midRight = rightSecond;
-    int highLeft = leftThird;
-    int highRight = rightThird;
-    while (true) {
-      int steps =
-          Math.min(
-              Math.min(leftSecond - left, rightSecond - right),
-              Math.min(
-                  Math.min(leftThird - midLeft, rightThird - midRight),
-                  Math.min(leftTo - highLeft, rightTo - highRight)));
-      if (steps == 0) {
-        break;
-      }
-      for (; steps > 0; steps--) {
-        long low = rights[right] - lefts[left];
-        long mid = rights[midRight] - lefts[midLeft];
-        long high = rights[highRight] - lefts[highLeft];
-        int lowLeftBelow = (int) (-low >> 63);
-        first[left] = right | lowLeftBelow;
-        left += 1 + (int) (low >> 63);
-        right += 1 + lowLeftBelow;
-        int midLeftBelow = (int) (-mid >> 63);
-        first[midLeft] = midRight | midLeftBelow;
-        midLeft += 1 + (int) (mid >> 63);
-        midRight += 1 + midLeftBelow;
-        int highLeftBelow = (int) (-high >> 63);
-        first[highLeft] = highRight | highLeftBelow;
-        highLeft += 1 + (int) (high >> 63);
-        highRight += 1 + highLeftBelow;
-      }
+    int[] cursors = {left, right, leftSecond, rightSecond, leftThird, rightThird};
+    int[] ends = {leftSecond, rightSecond, leftThird, rightThird, leftTo, rightTo};
+    for (int steps = safeSteps(cursors, ends); steps > 0; steps = safeSteps(cursors, ends)) {
+      stepTogether(lefts, rights, first, cursors, steps);
     }
-    mergeRest(lefts, left, leftSecond, rights, right, rightSecond, first);
-    mergeRest(lefts, midLeft, leftThird, rights, midRight, rightThird, first);
-    mergeRest(lefts, highLeft, leftTo, rights, highRight, rightTo, first);
+    for (int i = 0; i < cursors.length; i += 2) {
+      mergeRest(lefts, cursors[i], ends[i], rights, cursors[i + 1], ends[i + 1], first);
+    }
+  }
+
+  private static int safeSteps(int[] cursors, int[] ends) {
+    int steps = Integer.MAX_VALUE;
+    for (int i = 0; i < cursors.length; i++) {
+      steps = Math.min(steps, ends[i] - cursors[i]);
+    }
+    return steps;
+  }
+
+  /**
+   * Finishes one part's step before it starts the next, so that all six cursors keep a register.
+   */
+  private static void stepTogether(
+      long[] lefts, long[] rights, int[] first, int[] cursors, int steps) {
+    int lowLeft = cursors[0];
+    int lowRight = cursors[1];
+    int midLeft = cursors[2];
+    int midRight = cursors[3];
+    int highLeft = cursors[4];
+    int highRight = cursors[5];
+    for (; steps > 0; steps--) {
+      long difference = rights[lowRight] - lefts[lowLeft];
+      int leftBelow = (int) (-difference >> 63);
+      first[lowLeft] = lowRight | leftBelow;
+      lowLeft += 1 + (int) (difference >> 63);
+      lowRight += 1 + leftBelow;
+
+      difference = rights[midRight] - lefts[midLeft];
+      leftBelow = (int) (-difference >> 63);
+      first[midLeft] = midRight | leftBelow;
+      midLeft += 1 + (int) (difference >> 63);
+      midRight += 1 + leftBelow;
+
+      difference = rights[highRight] - lefts[highLeft];
+      leftBelow = (int) (-difference >> 63);
+      first[highLeft] = highRight | leftBelow;
+      highLeft += 1 + (int) (difference >> 63);
+      highRight += 1 + leftBelow;
+    }
+    cursors[0] = lowLeft;
+    cursors[1] = lowRight;
+    cursors[2] = midLeft;
+    cursors[3] = midRight;
+    cursors[4] = highLeft;
+    cursors[5] = highRight;
   }
 
   private static void mergeRest(

@@ -3,8 +3,10 @@ package io.lockstep.kernels.combine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lockstep.kernels.keys.Keys;
+import io.lockstep.kernels.keys.LongKeys;
 import io.lockstep.kernels.keys.SampleKeys;
 import io.lockstep.kernels.merge.Lane;
+import java.util.HashSet;
 import java.util.List;
 
 /** A lane over a list, which builds its window afresh at each move. */
@@ -77,6 +79,12 @@ final class ListLane implements Lane {
     start = newStart;
     end = newEnd;
     furthest = Math.max(furthest, end);
-    form.wrap(keys, values.subList(start, end));
+    List<Long> window = values.subList(start, end);
+    form.wrap(keys, window);
+    if (keys instanceof LongKeys longs
+        && end % 2 == 0
+        && new HashSet<>(window).size() == window.size()) {
+      longs.declareDistinct();
+    }
   }
 }

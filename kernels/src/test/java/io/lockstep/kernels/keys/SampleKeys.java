@@ -12,6 +12,8 @@ public enum SampleKeys {
   LONGS,
   /** Without trailing zeros, so that lengths differ and the smallest long is the empty string. */
   BYTES,
+  /** All of one length, so that a prefix decides where the keys share their first bytes. */
+  FIXED_BYTES,
   /** Most of the key lies beyond any eight-byte prefix. */
   LONG_BYTES;
 
@@ -59,7 +61,7 @@ public enum SampleKeys {
       byte[] bytes = bytes(longs[row]);
       starts[row] = data.size();
       lengths[row] = bytes.length;
-      while (lengths[row] > 0 && bytes[lengths[row] - 1] == 0) {
+      while (this != FIXED_BYTES && lengths[row] > 0 && bytes[lengths[row] - 1] == 0) {
         lengths[row]--;
       }
       data.write(bytes, 0, lengths[row]);
@@ -74,12 +76,10 @@ public enum SampleKeys {
 
   private byte[] bytes(long value) {
     byte[] bytes = ByteBuffer.allocate(8).putLong(value ^ Long.MIN_VALUE).array();
-    if (this != LONG_BYTES) {
-      return bytes;
-    }
-    byte[] stretched = new byte[40];
+    int stride = this == LONG_BYTES ? 5 : this == FIXED_BYTES ? 2 : 1;
+    byte[] stretched = new byte[stride * bytes.length];
     for (int i = 0; i < bytes.length; i++) {
-      stretched[5 * i] = bytes[i];
+      stretched[stride * i] = bytes[i];
     }
     return stretched;
   }

@@ -39,6 +39,27 @@ final class KeyEncoder {
     return encoded;
   }
 
+  /** True only if the first rows are in order, which whole numbers show without being encoded. */
+  boolean showsOrder(int count) {
+    long[][] parts = new long[columns.length][];
+    for (int part = 0; part < parts.length; part++) {
+      if (!storages[part].ordersAsLong() || columns[part].mayHaveNulls) {
+        return false;
+      }
+      parts[part] = ((LongColumn) columns[part]).values;
+    }
+    for (int row = 1; row < count; row++) {
+      int part = 0;
+      while (part < parts.length - 1 && parts[part][row - 1] == parts[part][row]) {
+        part++;
+      }
+      if (parts[part][row - 1] > parts[part][row]) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   void encode(int from, int to) {
     // Escaping at most doubles a value, and the rest is room for markers.
     long most = 2 * Batch.bytes(columns, from, to) + 16L * columns.length * (to - from);

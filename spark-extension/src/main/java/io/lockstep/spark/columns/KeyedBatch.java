@@ -3,6 +3,7 @@ package io.lockstep.spark.columns;
 import io.lockstep.kernels.keys.ByteKeys;
 import io.lockstep.kernels.keys.Keys;
 import io.lockstep.kernels.keys.LongKeys;
+import io.lockstep.kernels.keys.OrderCheck;
 import java.util.List;
 import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
@@ -74,6 +75,15 @@ public final class KeyedBatch {
     indexed = size();
   }
 
+  /** Whether the rows are in key order. If they are not, the keys are up to date afterwards. */
+  public boolean isInOrder() {
+    if (encoder != null && encoder.showsOrder(size())) {
+      return true;
+    }
+    index();
+    return new OrderCheck().accept(keys, 0, size());
+  }
+
   public void dropFirst(int count) {
     rows.dropFirst(count);
     if (encoder != null) {
@@ -84,7 +94,10 @@ public final class KeyedBatch {
   }
 
   public void clear() {
-    dropFirst(size());
+    rows.clear();
+    keyColumn.clear();
+    indexed = 0;
+    index();
   }
 
   public long retainedBytes() {

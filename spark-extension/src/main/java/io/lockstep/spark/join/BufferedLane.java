@@ -1,6 +1,7 @@
 package io.lockstep.spark.join;
 
 import io.lockstep.kernels.keys.Keys;
+import io.lockstep.kernels.keys.LongKeys;
 import io.lockstep.kernels.keys.OrderCheck;
 import io.lockstep.kernels.merge.Lane;
 import io.lockstep.spark.columns.Batch;
@@ -74,6 +75,9 @@ final class BufferedLane implements Lane, AutoCloseable {
       throw new IllegalStateException(
           "An input of a Lockstep join is not in the order that its plan node reports, so a merge join would lose rows."
               + " If it is a bucketed table, unset spark.sql.legacy.bucketedTableScan.outputOrdering or rewrite the table.");
+    }
+    if (order.longestRun() == 1 && keys() instanceof LongKeys longs) {
+      longs.declareDistinct();
     }
     if (more && tape != null) {
       tape.add(window.rows(), from, size());

@@ -1,7 +1,6 @@
 package io.lockstep.spark.sort;
 
 import io.lockstep.kernels.keys.KeySort;
-import io.lockstep.kernels.keys.OrderCheck;
 import io.lockstep.spark.columns.Batch;
 import io.lockstep.spark.columns.BatchSource;
 import io.lockstep.spark.columns.KeyedBatch;
@@ -43,11 +42,9 @@ final class SortBuffer implements BatchSource {
   }
 
   void sort() {
-    batch.index();
-    account();
     end = batch.size();
-
-    order = new OrderCheck().accept(batch.keys(), 0, end) ? null : sort.sort(batch.keys(), end);
+    order = batch.isInOrder() ? null : sort.sort(batch.keys(), end);
+    account();
   }
 
   @Override
