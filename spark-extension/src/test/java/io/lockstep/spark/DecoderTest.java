@@ -112,7 +112,7 @@ class DecoderTest extends FileTest {
     spark.table("t").count();
     Files.delete(file);
     assertThatThrownBy(() -> spark.sql(ALL_ROWS).collect())
-        .hasStackTraceContaining("does not exist")
+        .hasStackTraceContaining(SparkLine.missingFile())
         .hasMessageContaining(FILE_NAME);
   }
 

@@ -18,4 +18,9 @@ public final class SparkLine {
         .filter(sql -> isAtLeast("4.0") || !(sql.contains("COLLATE") || sql.contains("parse_json")))
         .toList();
   }
+
+  /** What Spark's error for a missing file says. */
+  public static String missingFile() {
+    return isAtLeast("4.0") ? "FILE_NOT_EXIST" : "does not exist";
+  }
 }

@@ -89,7 +89,9 @@ class TypesTest extends SparkTest {
     merges(2, "SELECT to_json(struct(x.*)) text FROM y FULL JOIN x USING (k)");
     merges(
         2,
-        "SELECT string(struct(x.*)) text FROM y LEFT JOIN x ON x.k = y.k AND (hash(c4) + y.k) % 3 != 0 AND string(struct(c5, c6, y.k)) != ''");
+        "SELECT string(struct(x.*)) text FROM y LEFT JOIN x ON x.k = y.k AND (hash(c4) + y.k) % 3 != 0 AND string(struct("
+            + (SparkLine.isAtLeast("4.0") ? "c6, c7" : "c5, c6")
+            + ", y.k)) != ''");
   }
 
   @Test

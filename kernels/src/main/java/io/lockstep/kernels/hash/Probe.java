@@ -1,5 +1,6 @@
 package io.lockstep.kernels.hash;
 
+import io.lockstep.kernels.keys.ByteKeys;
 import io.lockstep.kernels.keys.Keys;
 import io.lockstep.kernels.keys.LongKeys;
 import java.util.Arrays;
@@ -20,7 +21,7 @@ public final class Probe {
   private final long[] fetched = new long[PASS_ROWS];
   private final int[] partitions = new int[PASS_ROWS];
   private final int[] candidates = new int[PASS_ROWS];
-  private final int[] doubts = new int[PASS_ROWS + 1];
+  private final int[] listed = new int[PASS_ROWS + 1];
 
   /** Sets, for each of the first keys, the place where its run starts in the table, or -1. */
   public void find(HashTable table, Keys keys, int count, int[] first) {
@@ -41,10 +42,10 @@ public final class Probe {
       if (keys instanceof LongKeys longs) {
         checkLongs(((LongKeys) table.keys).values(), longs.values(), from, rows);
       } else {
-        check(table.keys, keys, from, rows);
+        checkBytes((ByteKeys) table.keys, (ByteKeys) keys, from, rows);
       }
       for (int i = 0, unsure = listDoubts(rows); i < unsure; i++) {
-        first[from + doubts[i]] = search(table, keys, from + doubts[i], hashes[doubts[i]]);
+        first[from + listed[i]] = search(table, keys, from + listed[i], hashes[listed[i]]);
       }
     }
     for (int row = 0; keys.mayHaveNulls() && row < count; row++) {
@@ -102,10 +103,19 @@ public final class Probe {
     }
   }
 
-  private void check(Keys stored, Keys sought, int from, int rows) {
+  private void checkBytes(ByteKeys stored, ByteKeys sought, int from, int rows) {
+    int count = 0;
     for (int i = 0; i < rows; i++) {
-      if (candidates[i] >= 0 && !stored.sameValue(candidates[i], sought, from + i)) {
-        candidates[i] = UNSURE;
+      listed[count] = i;
+      count += ~candidates[i] >>> 31;
+    }
+    for (int i = 0; i < count; i++) {
+      fetched[i] = stored.touch(candidates[listed[i]]);
+    }
+    for (int i = 0; i < count; i++) {
+      int row = listed[i];
+      if (sought.difference(from + row, stored, candidates[row]) != 0) {
+        candidates[row] = UNSURE;
       }
     }
   }
@@ -114,7 +124,7 @@ public final class Probe {
     int count = 0;
     for (int i = 0; i < rows; i++) {
       if (candidates[i] == UNSURE) {
-        doubts[count++] = i;
+        listed[count++] = i;
       }
     }
     return count;

@@ -129,23 +129,33 @@ public final class ByteKeys extends Keys {
   public boolean allEqual(int[] rows, int count, ByteKeys that, int[] matches) {
     long differences = 0;
     for (int i = 0; i < count; i++) {
-      int row = rows[i];
-      int match = matches[row];
-      int length = lengths[row];
-      if (length != that.lengths[match]) {
-        return false;
-      }
-      int start = starts[row];
-      int otherStart = that.starts[match];
-      int last = Math.max(0, length - Long.BYTES);
-      for (int at = 0; at < last; at += Long.BYTES) {
-        differences |=
-            (long) WORDS.get(data, start + at) ^ (long) WORDS.get(that.data, otherStart + at);
-      }
-      differences |=
-          word(start + last, length - last) ^ that.word(otherStart + last, length - last);
+      differences |= difference(rows[i], that, matches[rows[i]]);
     }
     return differences == 0;
+  }
+
+  /** 0 only if the values are equal. No branch depends on their bytes. */
+  public long difference(int row, ByteKeys that, int otherRow) {
+    int length = lengths[row];
+    if (length != that.lengths[otherRow]) {
+      return 1;
+    }
+    int start = starts[row];
+    int otherStart = that.starts[otherRow];
+    int last = Math.max(0, length - Long.BYTES);
+    long differences = 0;
+    for (int at = 0; at < last; at += Long.BYTES) {
+      differences |=
+          (long) WORDS.get(data, start + at) ^ (long) WORDS.get(that.data, otherStart + at);
+    }
+    return differences
+        | (word(start + last, length - last) ^ that.word(otherStart + last, length - last));
+  }
+
+  /** The sum of a value's first and last bytes, to bring it into the cache. */
+  public int touch(int row) {
+    int length = lengths[row];
+    return length == 0 ? 0 : data[starts[row]] + data[starts[row] + length - 1];
   }
 
   @Override

@@ -6,6 +6,8 @@ import java.util.Arrays;
  * Packs text that draws at random on few symbols, as digests, UUIDs and serial numbers do, into as
  * many bits a symbol as it needs. Spark's compressor is slow on such text and gains almost nothing.
  * Text that repeats itself is left to that compressor.
+ *
+ * <p>Symbols are translated two at a time, by tables that last for as long as the symbols do.
  */
 final class Alphabet {
   /** Eight symbols make as many whole bytes as each has bits. */
@@ -14,17 +16,31 @@ final class Alphabet {
   private static final int MOST_SYMBOLS = 64;
   private static final int SAMPLE_BYTES = 512;
   private static final int SAMPLE_BITS = 9;
-
-  final byte[] symbols = new byte[MOST_SYMBOLS];
-  int size;
-
-  /** By byte: its place among the symbols, or -1. */
-  private final int[] codes = new int[1 << Byte.SIZE];
+  private static final int PAIR_BITS = 2 * Byte.SIZE;
+  private static final int PAIRS = 1 << PAIR_BITS;
 
   private final long[] seen = new long[1 << SAMPLE_BITS];
+  private byte[] symbols = new byte[0];
+  private int bits;
 
-  static int bitsFor(int symbols) {
-    return Integer.SIZE - Integer.numberOfLeadingZeros(symbols - 1);
+  /** By the codes of two symbols: their bytes. */
+  private char[] pairs = new char[0];
+
+  /**
+   * By two bytes: one more than their codes, or 0 if either is no symbol. Made by the first pack.
+   */
+  private char[] codes = new char[0];
+
+  byte[] symbols() {
+    return symbols;
+  }
+
+  int packedBytes(int groups) {
+    return groups * bits;
+  }
+
+  long retainedBytes() {
+    return (long) (pairs.length + codes.length) * Character.BYTES;
   }
 
   /** Takes on the symbols at the start of the text, if it looks worth packing. */
@@ -32,18 +48,44 @@ final class Alphabet {
     if (length < SAMPLE_BYTES + Long.BYTES || repeatsItself(text, from)) {
       return false;
     }
-    Arrays.fill(codes, -1);
-    size = 0;
+    boolean[] used = new boolean[1 << Byte.SIZE];
     for (int i = from; i < from + SAMPLE_BYTES; i++) {
-      if (codes[text[i] & 0xFF] < 0) {
-        if (size == MOST_SYMBOLS) {
-          return false;
+      used[text[i] & 0xFF] = true;
+    }
+    byte[] found = new byte[used.length];
+    int count = 0;
+    for (int value = 0; value < used.length; value++) {
+      found[count] = (byte) value;
+      count += used[value] ? 1 : 0;
+    }
+    if (count > MOST_SYMBOLS) {
+      return false;
+    }
+    codes = codes.length == 0 ? new char[PAIRS] : codes;
+    use(found, 0, count);
+    return true;
+  }
+
+  /** Takes on the symbols in a range. */
+  void use(byte[] source, int from, int count) {
+    if (Arrays.equals(symbols, 0, symbols.length, source, from, from + count)) {
+      return;
+    }
+    for (int i = 0; codes.length > 0 && i < pairs.length; i++) {
+      codes[pairs[i]] = 0;
+    }
+    symbols = Arrays.copyOfRange(source, from, from + count);
+    bits = Integer.SIZE - Integer.numberOfLeadingZeros(count - 1);
+    pairs = new char[1 << (2 * bits)];
+    for (int second = 0; second < count; second++) {
+      for (int first = 0; first < count; first++) {
+        int code = second << bits | first;
+        pairs[code] = (char) (symbols[second] << Byte.SIZE | (symbols[first] & 0xFF));
+        if (codes.length > 0) {
+          codes[pairs[code]] = (char) (code + 1);
         }
-        codes[text[i] & 0xFF] = size;
-        symbols[size++] = text[i];
       }
     }
-    return true;
   }
 
   private boolean repeatsItself(byte[] text, int from) {
@@ -60,15 +102,15 @@ final class Alphabet {
 
   /** Packs whole groups, unless one has another symbol. It writes up to a word past their end. */
   boolean pack(byte[] text, int from, int groups, byte[] out) {
-    int bits = bitsFor(size);
+    char[] table = codes;
+    int shift = 2 * bits;
     long all = 0;
     for (int group = 0; group < groups; group++) {
       long word = (long) Block.WORDS.get(text, from + group * GROUP);
-      long packed = 0;
-      for (int i = GROUP - 1; i >= 0; i--) {
-        int code = codes[(int) (word >>> (i * Byte.SIZE)) & 0xFF];
-        packed = packed << bits | code;
-      }
+      long packed = table[(int) (word >>> (3 * PAIR_BITS))] - 1;
+      packed = packed << shift | (table[(char) (word >>> (2 * PAIR_BITS))] - 1);
+      packed = packed << shift | (table[(char) (word >>> PAIR_BITS)] - 1);
+      packed = packed << shift | (table[(char) word] - 1);
       Block.WORDS.set(out, group * bits, packed);
       all |= packed;
     }
@@ -76,15 +118,16 @@ final class Alphabet {
     return all >= 0;
   }
 
-  /** The symbols and the packed groups are both in {@code in}. */
-  static void unpack(byte[] in, int symbols, int bits, int packed, int groups, byte[] out, int at) {
-    int mask = (1 << bits) - 1;
+  void unpack(byte[] in, int from, int groups, byte[] out, int at) {
+    char[] table = pairs;
+    int mask = table.length - 1;
+    int shift = 2 * bits;
     for (int group = 0; group < groups; group++) {
-      long codes = (long) Block.WORDS.get(in, packed + group * bits);
-      long word = 0;
-      for (int i = 0; i < GROUP; i++, codes >>>= bits) {
-        word |= (in[symbols + ((int) codes & mask)] & 0xFFL) << (i * Byte.SIZE);
-      }
+      long packed = (long) Block.WORDS.get(in, from + group * bits);
+      long word = table[(int) packed & mask];
+      word |= (long) table[(int) (packed >>> shift) & mask] << PAIR_BITS;
+      word |= (long) table[(int) (packed >>> (2 * shift)) & mask] << (2 * PAIR_BITS);
+      word |= (long) table[(int) (packed >>> (3 * shift)) & mask] << (3 * PAIR_BITS);
       Block.WORDS.set(out, at + group * GROUP, word);
     }
   }

@@ -85,6 +85,13 @@ public final class Batch {
     }
   }
 
+  /** The same for the rows {@code rows[from]} onwards. */
+  public void copyTo(Batch other, int[] rows, int from, int count) {
+    for (int i = 0; i < columns.length; i++) {
+      other.columns[i].append(columns[i], rows, from, count);
+    }
+  }
+
   /** How many rows from {@code from} on make a batch within the limits: at least one. */
   public int rowsThatFit(int from, int to, Limits limits) {
     return limits.rowsThatFit(to - from, count -> bytes(from, from + count));

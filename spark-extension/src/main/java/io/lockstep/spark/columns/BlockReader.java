@@ -4,6 +4,7 @@ import io.lockstep.kernels.keys.Buffers;
 
 /** Decodes what a {@link BlockWriter} wrote. */
 public final class BlockReader {
+  private final Alphabet alphabet = new Alphabet();
   private byte[] data = new byte[0];
   private int position;
   private long[] scratch = new long[0];
@@ -45,9 +46,11 @@ public final class BlockReader {
   void getText(byte[] out, int at, int count) {
     int symbols = getByte();
     int groups = symbols == 0 ? 0 : count / Alphabet.GROUP;
-    int bits = Alphabet.bitsFor(symbols);
-    Alphabet.unpack(data, position, bits, position + symbols, groups, out, at);
-    position += symbols + groups * bits;
+    if (symbols > 0) {
+      alphabet.use(data, position, symbols);
+      alphabet.unpack(data, position + symbols, groups, out, at);
+      position += symbols + alphabet.packedBytes(groups);
+    }
     getBytes(out, at + groups * Alphabet.GROUP, count - groups * Alphabet.GROUP);
   }
 

@@ -28,6 +28,9 @@ public final class BlockStore implements AutoCloseable {
     Stored(Block block) {
       rows = block.rows();
       length = block.length();
+    }
+
+    void hold(Block block) {
       byte[][] copies = new byte[(length + PIECE_BYTES - 1) / PIECE_BYTES][];
       for (int i = 0; i < copies.length; i++) {
         int from = i * PIECE_BYTES;
@@ -90,8 +93,9 @@ public final class BlockStore implements AutoCloseable {
       blocks.add(block);
       if (granted) {
         heldBytes += block.heapBytes();
+        block.hold(encoded);
       } else {
-        moveToDisk(block);
+        write(block, encoded.toBytes());
       }
     }
   }
@@ -149,20 +153,23 @@ public final class BlockStore implements AutoCloseable {
   }
 
   private void moveToDisk(Stored block) {
-    if (block.pieces == null) {
-      return;
+    if (block.pieces != null) {
+      write(block, block.joined(block.pieces));
+      block.pieces = null;
     }
+  }
+
+  private void write(Stored block, byte[] bytes) {
     try {
       if (file == null) {
         file = new SpillFile();
       }
-      block.extent = file.append(block.joined(block.pieces));
+      block.extent = file.append(bytes);
     } catch (IOException e) {
       throw new UncheckedIOException(
           "Lockstep could not spill. Check the space in spark.local.dir.", e);
     }
     workspace.countSpill(block.length, block.extent.length());
-    block.pieces = null;
   }
 
   private byte[] readFromDisk(Stored block) {

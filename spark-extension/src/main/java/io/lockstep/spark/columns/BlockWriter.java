@@ -29,7 +29,10 @@ final class BlockWriter {
   }
 
   long retainedBytes() {
-    return (long) data.length + packed.length + (long) scratch.length * Long.BYTES;
+    return (long) data.length
+        + packed.length
+        + alphabet.retainedBytes()
+        + (long) scratch.length * Long.BYTES;
   }
 
   void putByte(int value) {
@@ -61,13 +64,13 @@ final class BlockWriter {
   private void packText(int start, int bytes) {
     int groups = bytes / Alphabet.GROUP;
     int odd = bytes % Alphabet.GROUP;
-    int packedBytes = groups * Alphabet.bitsFor(alphabet.size);
+    int packedBytes = alphabet.packedBytes(groups);
     packed = Buffers.atLeast(packed, packedBytes + Long.BYTES);
     if (alphabet.pack(data, start, groups, packed)) {
       System.arraycopy(data, end - odd, packed, packedBytes, odd);
       end = start - 1;
-      putByte(alphabet.size);
-      putBytes(alphabet.symbols, 0, alphabet.size);
+      putByte(alphabet.symbols().length);
+      putBytes(alphabet.symbols(), 0, alphabet.symbols().length);
       putBytes(packed, 0, packedBytes + odd);
     }
   }

@@ -49,9 +49,13 @@ public final class JoinRefinement extends Rule<SparkPlan> {
     return refined;
   }
 
+  static boolean keepsOrder(SparkPlan plan) {
+    return plan instanceof ProjectExec || plan instanceof FilterExec;
+  }
+
   /** The plan with a merge for the join that it filters or projects, if it has one. */
   private static Optional<SparkPlan> merged(SparkPlan plan) {
-    if (plan instanceof ProjectExec || plan instanceof FilterExec) {
+    if (keepsOrder(plan)) {
       return merged(plan.children().head()).map(child -> plan.mapChildren(old -> child));
     }
     return plan instanceof LockstepJoin join ? Optional.of(join.asMerge()) : Optional.empty();

@@ -53,7 +53,7 @@ final class StoragePartitionedJoins {
         plan instanceof SortMergeJoinExec join && readsOnlySources(join)
             ? node(join, orderMatters)
             : Optional.empty();
-    boolean mattersBelow = keepsOrder(plan) ? orderMatters : !ignoresOrder(plan);
+    boolean mattersBelow = JoinRefinement.keepsOrder(plan) ? orderMatters : !ignoresOrder(plan);
     return fused.orElseGet(() -> plan.mapChildren(child -> fuse(child, mattersBelow)));
   }
 
@@ -129,12 +129,8 @@ final class StoragePartitionedJoins {
   }
 
   private static boolean endsInJoin(SparkPlan plan) {
-    return keepsOrder(plan)
+    return JoinRefinement.keepsOrder(plan)
         ? endsInJoin(plan.children().head())
         : plan instanceof SortMergeJoinExec;
-  }
-
-  private static boolean keepsOrder(SparkPlan plan) {
-    return plan instanceof ProjectExec || plan instanceof FilterExec;
   }
 }

@@ -35,6 +35,7 @@ final class BucketFile implements BatchSource {
   private final PartitionedFile file;
   private final int keyOrdinal;
   private final Workspace workspace;
+  private int readRows = Integer.MAX_VALUE;
   private @Nullable BatchSource source;
 
   /** Set while the file is trusted a page at a time. */
@@ -82,6 +83,7 @@ final class BucketFile implements BatchSource {
       BatchSource stored =
           decoded.isPresent() ? decoded.get() : files.openWithSpark(file, workspace);
       source = stored;
+      stored.limitReads(readRows);
       checked = decoded.filter(DecodedFile::hasAscendingPages).orElse(null);
       return keyOrdinal < 0 || checked != null || keysAscend(parquet) ? stored : sorted(stored);
     }
@@ -138,6 +140,11 @@ final class BucketFile implements BatchSource {
   private BatchSource sorted(BatchSource stored) {
     return new SortedSource(
         new Order(files.types(), List.of(new KeyColumn(keyOrdinal)), workspace), stored);
+  }
+
+  @Override
+  public void limitReads(int rows) {
+    readRows = rows;
   }
 
   @Override

@@ -33,13 +33,7 @@ public final class FileScans {
 
   /** The files that partition pruning leaves, each whole. */
   public static List<PartitionedFile> files(FileSourceScanExec scan) {
-    List<PartitionedFile> files = new ArrayList<>();
-    for (PartitionDirectory partition : Changes40.partitions(scan)) {
-      for (FileStatusWithMetadata file : Scala.<FileStatusWithMetadata>list(partition.files())) {
-        files.addAll(Changes40.split(scan, file, partition, 0));
-      }
-    }
-    return files;
+    return split(scan, Changes40.partitions(scan), path -> true, 0);
   }
 
   /** Splits the wanted files and packs them into tasks, as Spark's scan would. */
@@ -48,6 +42,19 @@ public final class FileScans {
     long splitBytes =
         FilePartition.maxSplitBytes(
             scan.relation().sparkSession(), Scala.<PartitionDirectory>seq(partitions));
+    List<PartitionedFile> splits = split(scan, partitions, wanted, splitBytes);
+    splits.sort(Comparator.comparingLong(PartitionedFile::length).reversed());
+    return Scala.<FilePartition>list(
+            FilePartition.getFilePartitions(
+                scan.relation().sparkSession(), Scala.seq(splits), splitBytes))
+        .toArray(FilePartition[]::new);
+  }
+
+  private static List<PartitionedFile> split(
+      FileSourceScanExec scan,
+      List<PartitionDirectory> partitions,
+      Predicate<Path> wanted,
+      long splitBytes) {
     List<PartitionedFile> splits = new ArrayList<>();
     for (PartitionDirectory partition : partitions) {
       for (FileStatusWithMetadata file : Scala.<FileStatusWithMetadata>list(partition.files())) {
@@ -56,10 +63,6 @@ public final class FileScans {
         }
       }
     }
-    splits.sort(Comparator.comparingLong(PartitionedFile::length).reversed());
-    return Scala.<FilePartition>list(
-            FilePartition.getFilePartitions(
-                scan.relation().sparkSession(), Scala.seq(splits), splitBytes))
-        .toArray(FilePartition[]::new);
+    return splits;
   }
 }

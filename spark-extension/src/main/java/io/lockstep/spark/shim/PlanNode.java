@@ -2,8 +2,6 @@ package io.lockstep.spark.shim;
 
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.atomic.AtomicReference;
 import org.apache.spark.sql.catalyst.expressions.Ascending$;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -24,7 +22,7 @@ import scala.Option;
 public abstract class PlanNode extends SparkPlan {
   private static final long serialVersionUID = 1;
 
-  private final AtomicReference<@Nullable Map<String, SQLMetric>> metrics = new AtomicReference<>();
+  private final NodeMetrics metrics = new NodeMetrics();
   private transient @Nullable List<Object> arguments;
 
   /** The constructor's leading arguments, which make up the node's identity. */
@@ -49,15 +47,13 @@ public abstract class PlanNode extends SparkPlan {
         Scala.seq(equal.subList(1, equal.size())));
   }
 
-  /** Takes no lock: a subquery's thread asks while another, which waits for it, holds the node. */
   protected final Map<String, SQLMetric> metricsByName() {
-    return Objects.requireNonNull(
-        metrics.updateAndGet(known -> known == null ? createMetrics() : known));
+    return metrics.byName(this::createMetrics);
   }
 
   @Override
   public final scala.collection.immutable.Map<String, SQLMetric> metrics() {
-    return Scala.map(metricsByName());
+    return metrics.forSpark(this::createMetrics);
   }
 
   /** As Scala 2.12 declares it. */

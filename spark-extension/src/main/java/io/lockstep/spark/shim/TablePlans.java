@@ -3,7 +3,6 @@ package io.lockstep.spark.shim;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.paths.SparkPath;
 import org.apache.spark.sql.SaveMode;
@@ -32,11 +31,6 @@ public final class TablePlans {
   public record SaveAsTable(CatalogTable table, SaveMode mode, LogicalPlan query) {}
 
   private TablePlans() {}
-
-  /** The first answer for this key in the running analysis, views and subqueries included. */
-  public static LogicalPlan oncePerAnalysis(List<String> key, Supplier<LogicalPlan> answer) {
-    return Changes43.cachedRelation(key, answer);
-  }
 
   public static LogicalPlan scan(BaseRelation relation) {
     return LogicalRelation$.MODULE$.apply(relation, false);

@@ -5,14 +5,13 @@ import io.lockstep.spark.rows.Expressions;
 import io.lockstep.spark.rows.Shape;
 import io.lockstep.spark.shim.Changes41;
 import io.lockstep.spark.shim.ExchangeNode;
+import io.lockstep.spark.shim.NodeMetrics;
 import io.lockstep.spark.shim.Rdds;
 import io.lockstep.spark.shim.Scala;
 import io.lockstep.spark.shim.Shuffles;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.atomic.AtomicReference;
 import org.apache.spark.ShuffleDependency;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -51,7 +50,7 @@ public final class BlockExchange extends ExchangeNode {
   private static final String PARTITIONS = "numPartitions";
 
   private final Limits limits;
-  private final AtomicReference<@Nullable Map<String, SQLMetric>> metrics = new AtomicReference<>();
+  private final NodeMetrics metrics = new NodeMetrics();
 
   private transient @Nullable RDD<InternalRow> input;
   private transient @Nullable ShuffleDependency<Object, InternalRow, InternalRow> dependency;
@@ -117,16 +116,7 @@ public final class BlockExchange extends ExchangeNode {
 
   @Override
   public scala.collection.immutable.Map<String, SQLMetric> metrics() {
-    return Scala.map(metricsByName());
-  }
-
-  /**
-   * Not made with the node, which executors copy too, where there is no session. Nor under its
-   * lock, which may be held by a thread that waits for a subquery whose own thread asks for this.
-   */
-  private Map<String, SQLMetric> metricsByName() {
-    return Objects.requireNonNull(
-        metrics.updateAndGet(known -> known == null ? createMetrics() : known));
+    return metrics.forSpark(this::createMetrics);
   }
 
   private Map<String, SQLMetric> createMetrics() {

@@ -22,24 +22,30 @@ final class Merge implements BatchSource {
     final KeyedBatch batch = order.newBatch();
     final Workspace.Holding holding = order.workspace().newHolding();
     int row;
+    int lastRead;
+    boolean ended;
 
     Input(BatchSource source) {
       this.source = source;
     }
 
-    /** Makes sure that there is a row, or closes the input and returns false. */
+    /**
+     * Makes sure that there is a row, or closes the input and returns false. It reads on before the
+     * rows run out, since a window ends at the last row of any input.
+     */
     boolean fill() {
-      if (row < batch.size()) {
-        return true;
+      if (!ended && batch.size() - row <= lastRead / 2) {
+        batch.dropFirst(row);
+        row = 0;
+        int kept = batch.size();
+        ended = !batch.read(source);
+        lastRead = batch.size() - kept;
+        holding.update(batch.retainedBytes());
       }
-      batch.clear();
-      row = 0;
-      boolean more = batch.read(source);
-      holding.update(batch.retainedBytes());
-      if (!more) {
+      if (row == batch.size()) {
         close();
       }
-      return more;
+      return row < batch.size();
     }
 
     void close() {

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * memory is short, groups of them are first merged into stored runs.
  */
 public final class MergedSource implements BatchSource {
+  private static final int BATCHES_OPEN = 4;
+  private static final int LEAST_READ = 256;
+
   private final Order order;
   private final List<Supplier<BatchSource>> inputs;
   private @Nullable BatchSource current;
@@ -39,7 +42,9 @@ public final class MergedSource implements BatchSource {
       Merge group = new Merge(order);
       current = group;
       while (rest.hasNext() && !group.isFull()) {
-        group.add(rest.next().get());
+        BatchSource input = rest.next().get();
+        input.limitReads(readRows());
+        group.add(input);
       }
       if (writing == null && !rest.hasNext()) {
         return group;
@@ -55,6 +60,14 @@ public final class MergedSource implements BatchSource {
         rest = runs.runs().iterator();
       }
     }
+  }
+
+  /**
+   * A few batches' rows among all open inputs, which then stay in the cache until they are merged.
+   */
+  private int readRows() {
+    int open = Math.min(inputs.size(), Merge.MOST_INPUTS);
+    return Math.max(LEAST_READ, order.workspace().limits().batchRows() / open * BATCHES_OPEN);
   }
 
   @Override

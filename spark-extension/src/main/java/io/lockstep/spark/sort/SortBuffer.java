@@ -19,6 +19,9 @@ final class SortBuffer implements BatchSource {
   /** Null if the rows were in order already. */
   private int @Nullable [] order;
 
+  /** Whether any of the rows make a batch that is small enough. */
+  private boolean small;
+
   private int next;
   private int end;
 
@@ -43,6 +46,7 @@ final class SortBuffer implements BatchSource {
 
   void sort() {
     end = batch.size();
+    small = batch.rows().bytes(0, end) <= limits.batchBytes();
     order = batch.isInOrder() ? null : sort.sort(batch.keys(), end);
     account();
   }
@@ -56,6 +60,9 @@ final class SortBuffer implements BatchSource {
     if (order == null) {
       count = batch.rows().rowsThatFit(next, end, limits);
       batch.rows().copyTo(into, next, count);
+    } else if (small) {
+      count = Math.min(end - next, limits.batchRows());
+      batch.rows().copyTo(into, order, next, count);
     } else {
       count = scratch.gather(batch.rows(), order, next, end - next, limits);
       scratch.copyTo(into, 0, count);

@@ -2,6 +2,7 @@ package io.lockstep.spark.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lockstep.spark.SparkLine;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -35,7 +36,7 @@ class FormatTest extends TableTestBase {
     Files.write(file, Arrays.copyOf(Files.readAllBytes(file), 100));
     assertFails(() -> load().count(), file.getFileName().toString());
     Files.delete(file);
-    assertFails(() -> load().count(), file.getFileName().toString(), "does not exist");
+    assertFails(() -> load().count(), file.getFileName().toString(), SparkLine.missingFile());
   }
 
   @Test

@@ -23,6 +23,7 @@ public final class DecodedFile implements BatchSource {
   private final Workspace.Holding holding;
   private int keyOrdinal = -1;
   private @Nullable KeyPages keyPages;
+  private int readRows = Integer.MAX_VALUE;
   private int range;
   private long row;
   private boolean closed;
@@ -100,7 +101,7 @@ public final class DecodedFile implements BatchSource {
   private int readStoredColumns(Batch into) throws IOException {
     Limits limits = workspace.limits();
     long start = row;
-    long end = Math.min(ranges.get(range).to(), row + limits.batchRows());
+    long end = Math.min(ranges.get(range).to(), row + Math.min(readRows, limits.batchRows()));
     if (keyPages != null) {
       end = Math.min(end, keyPages.seek(row));
     }
@@ -140,6 +141,11 @@ public final class DecodedFile implements BatchSource {
       bytes += reader.retainedBytes();
     }
     holding.update(bytes);
+  }
+
+  @Override
+  public void limitReads(int rows) {
+    readRows = rows;
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.lockstep.spark.table.sql;
 
+import io.lockstep.spark.shim.Changes43;
 import io.lockstep.spark.shim.Scala;
 import io.lockstep.spark.shim.TableCatalogs;
 import io.lockstep.spark.shim.TablePlans;
@@ -64,7 +65,7 @@ public final class TableNames extends Rule<LogicalPlan> {
 
   private LogicalPlan load(String path, UnresolvedRelation relation) {
     LogicalPlan loaded =
-        TablePlans.oncePerAnalysis(
+        Changes43.oncePerAnalysis(
             List.of("lockstep path", path, relation.options().asCaseSensitiveMap().toString()),
             () ->
                 spark
@@ -89,7 +90,7 @@ public final class TableNames extends Rule<LogicalPlan> {
         catalog()
             .qualifyIdentifier(
                 new TableIdentifier(name.get(name.size() - 1), Option.apply(database)));
-    TablePlans.oncePerAnalysis(
+    Changes43.oncePerAnalysis(
         List.of("lockstep name", table.quotedString()),
         () -> {
           if (TableCatalogs.keptRelation(catalog(), table).flatMap(ManifestIndex::of).isPresent()) {

@@ -1,9 +1,10 @@
 package io.lockstep.spark.shim;
 
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
@@ -38,22 +39,16 @@ public final class Changes41 {
   public static boolean saveAsTableIsAboutToDrop(
       Optional<LogicalPlan> running, Predicate<TableIdentifier> isLockstep) {
     // It is no command here. It looks the table up just before it drops it, and in no other case.
-    List<String> calls =
-        StackWalker.getInstance()
-            .walk(
-                frames ->
-                    frames
-                        .map(
-                            frame ->
-                                frame
-                                        .getClassName()
-                                        .substring(frame.getClassName().lastIndexOf('.') + 1)
-                                    + "."
-                                    + frame.getMethodName())
-                        .toList());
-    return Collections.indexOfSubList(
-            calls, List.of("SparkSession.table", "DataFrameWriter.saveAsTable"))
-        >= 0;
+    List<StackWalker.StackFrame> calls = StackWalker.getInstance().walk(Stream::toList);
+    return IntStream.range(1, calls.size())
+        .anyMatch(
+            i ->
+                is(calls.get(i - 1), ".SparkSession", "table")
+                    && is(calls.get(i), ".DataFrameWriter", "saveAsTable"));
+  }
+
+  private static boolean is(StackWalker.StackFrame call, String classSuffix, String method) {
+    return call.getClassName().endsWith(classSuffix) && call.getMethodName().equals(method);
   }
 
   public static void alterSchema(SessionCatalog catalog, CatalogTable table) {

@@ -40,7 +40,8 @@ public final class Changes43 {
     return new ClusteredDistribution(Scala.seq(keys), false, partitions);
   }
 
-  static LogicalPlan cachedRelation(List<String> key, Supplier<LogicalPlan> answer) {
+  /** The first answer for this key in the running analysis, views and subqueries included. */
+  public static LogicalPlan oncePerAnalysis(List<String> key, Supplier<LogicalPlan> answer) {
     return AnalysisContext.get()
         .relationCache()
         .getOrElseUpdate(new Tuple2<>(Scala.seq(key), Option.empty()), answer::get);

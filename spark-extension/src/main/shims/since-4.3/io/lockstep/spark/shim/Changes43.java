@@ -49,7 +49,8 @@ public final class Changes43 {
     return new ClusteredDistribution(Scala.seq(keys), false, partitions, false);
   }
 
-  static LogicalPlan cachedRelation(List<String> key, Supplier<LogicalPlan> answer) {
+  /** The first answer for this key in the running analysis, views and subqueries included. */
+  public static LogicalPlan oncePerAnalysis(List<String> key, Supplier<LogicalPlan> answer) {
     return AnalysisContext.get()
         .relationCache()
         .getOrElseUpdate(
