@@ -231,8 +231,15 @@ public abstract class Column extends ColumnVector {
 
   @Override
   public final int numNulls() {
+    if (!mayHaveNulls) {
+      return 0;
+    }
     int count = 0;
-    for (int row = 0; mayHaveNulls && row < size; row++) {
+    int row = 0;
+    for (; row + Long.BYTES <= size; row += Long.BYTES) {
+      count += Long.bitCount((long) Block.WORDS.get(nulls, row));
+    }
+    for (; row < size; row++) {
       count += nulls[row];
     }
     return count;

@@ -150,6 +150,11 @@ public final class LongColumn extends Column implements FlatColumn {
     return values[row];
   }
 
+  /** What the row holds, or 0 if it is NULL, without a branch. */
+  public long longOrZero(int row) {
+    return values[row] & (nulls[row] - 1);
+  }
+
   @Override
   public @Nullable Decimal getDecimal(int row, int precision, int scale) {
     return isNullAt(row) ? null : Decimal.createUnsafe(values[row], precision, scale);

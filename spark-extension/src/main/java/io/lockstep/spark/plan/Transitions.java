@@ -1,5 +1,6 @@
 package io.lockstep.spark.plan;
 
+import io.lockstep.spark.exec.LockstepAggregate;
 import io.lockstep.spark.exec.LockstepJoin;
 import io.lockstep.spark.shim.Scala;
 import io.lockstep.spark.shuffle.BlockExchange;
@@ -25,11 +26,14 @@ final class Transitions {
   }
 
   /**
-   * A join or a block exchange reads rows and batches alike. Spark's conversion to batches would
-   * copy twice, lacks some types, and does not bound a batch's bytes.
+   * A join or a block exchange reads rows and batches alike, and an aggregate reads batches.
+   * Spark's conversion to batches would copy twice, lacks some types, and does not bound a batch's
+   * bytes.
    */
   static SparkPlan after(SparkPlan plan) {
-    return plan instanceof LockstepJoin || plan instanceof BlockExchange
+    return plan instanceof LockstepJoin
+            || plan instanceof BlockExchange
+            || plan instanceof LockstepAggregate
         ? plan.mapChildren(Transitions::unconverted)
         : plan;
   }

@@ -19,6 +19,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.parquet.internal.column.columnindex.BoundaryOrder;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
@@ -64,6 +65,8 @@ class FilesTest extends TableTestBase {
       assertThat(columns.get(2).getEncodings()).doesNotContain(Encoding.DELTA_BINARY_PACKED);
       assertThat(columns.get(5).getPrimitiveType().getPrimitiveTypeName())
           .isEqualTo(PrimitiveTypeName.INT64);
+      assertThat(columns.get(0).getCodec()).isEqualTo(CompressionCodecName.SNAPPY);
+      assertThat(columns.get(2).getCodec()).isEqualTo(CompressionCodecName.UNCOMPRESSED);
     }
   }
 

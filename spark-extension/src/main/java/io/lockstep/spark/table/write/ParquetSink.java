@@ -12,7 +12,6 @@ import org.apache.hadoop.mapreduce.Job;
 import org.apache.parquet.column.ColumnWriteStore;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.hadoop.CodecFactory;
-import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.ParquetOutputFormat;
 import org.apache.parquet.hadoop.ParquetWriter;
@@ -52,10 +51,7 @@ final class ParquetSink implements Closeable {
   private long rows;
 
   private record RowGroup(
-      ColumnChunkPageWriteStore pages,
-      ColumnWriteStore columns,
-      RecordConsumer consumer,
-      long firstRow) {}
+      ColumnPages pages, ColumnWriteStore columns, RecordConsumer consumer, long firstRow) {}
 
   /** What the driver sends to the tasks of a write. */
   static Configuration settings(Table table, StructType schema, String codec) throws IOException {
@@ -127,15 +123,9 @@ final class ParquetSink implements Closeable {
     return path.getFileSystem(conf).getFileStatus(path).getLen();
   }
 
-  @SuppressWarnings("deprecation") // The Parquet of Spark 3.5 has only this constructor.
   private RowGroup startRowGroup() {
     MessageType schema = context.getSchema();
-    ColumnChunkPageWriteStore pages =
-        new ColumnChunkPageWriteStore(
-            codecs.getCompressor(codec),
-            schema,
-            properties.getAllocator(),
-            properties.getColumnIndexTruncateLength());
+    ColumnPages pages = new ColumnPages(schema, codecs.getCompressor(codec), properties);
     ColumnWriteStore columns = properties.newColumnWriteStore(schema, pages);
     RecordConsumer consumer =
         new ColumnIOFactory(false).getColumnIO(schema).getRecordWriter(columns);
@@ -148,7 +138,7 @@ final class ParquetSink implements Closeable {
       group.consumer.flush();
       file.startBlock(rows - group.firstRow);
       group.columns.flush();
-      group.pages.flushToFileWriter(file);
+      group.pages.flushTo(file);
       file.endBlock();
       group.columns.close();
       group = null;
