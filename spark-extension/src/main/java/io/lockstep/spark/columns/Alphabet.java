@@ -107,7 +107,7 @@ final class Alphabet {
     long all = 0;
     for (int group = 0; group < groups; group++) {
       long word = (long) Block.WORDS.get(text, from + group * GROUP);
-      long packed = table[(int) (word >>> (3 * PAIR_BITS))] - 1;
+      long packed = table[(int) (word >>> (3 * PAIR_BITS))] - 1L;
       packed = packed << shift | (table[(char) (word >>> (2 * PAIR_BITS))] - 1);
       packed = packed << shift | (table[(char) (word >>> PAIR_BITS)] - 1);
       packed = packed << shift | (table[(char) word] - 1);
