@@ -27,10 +27,9 @@ class AggregateTest extends SparkTest {
     table("y", 2, "k", "SELECT id * 2 % 90 k, id v, IF(id < 0, id, NULL) never FROM range(70)");
   }
 
-  private static Plan totals(String sql) {
-    Plan plan = sameRows(sql);
-    assertThat(plan.all(LockstepAggregate.class)).as(plan.toString()).isNotEmpty();
-    return plan;
+  /** By the plan's text, which shows its subqueries too. */
+  private static void totals(String sql) {
+    assertThat(sameRows(sql).toString()).contains("LockstepAggregate");
   }
 
   private static String each(String call, int... columns) {
@@ -80,10 +79,10 @@ class AggregateTest extends SparkTest {
   void overflowThatALaterRowUndoesStillFails() {
     table(
         "p",
-        1,
+        2,
         "k",
-        "SELECT * FROM VALUES (1L, 9223372036854775807L), (2L, 1L), (3L, -5L) t(k, v)");
-    table("q", 1, "k", "SELECT id k FROM range(4)");
+        "SELECT * FROM VALUES (1L, 9223372036854775807L), (1L, 1L), (1L, -5L) t(k, v)");
+    table("q", 2, "k", "SELECT id k FROM range(4)");
     String sql = "SELECT sum(v) FROM p JOIN q USING (k)";
     assertThatThrownBy(() -> stockRows(() -> spark.sql(sql)))
         .hasMessageContaining("ARITHMETIC_OVERFLOW");

@@ -82,7 +82,7 @@ class SubmitTest {
             "Off: [[550,1445]]",
             "LockstepMergeJoin",
             "LockstepScan",
-            "The lane Range is shuffled");
+            SparkLine.isAtLeast("4.0") ? "The lane Range is shuffled" : "in columnar blocks");
   }
 
   private static Path origin(Class<?> type) throws URISyntaxException {
