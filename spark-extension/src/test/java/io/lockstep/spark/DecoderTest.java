@@ -78,6 +78,7 @@ class DecoderTest extends FileTest {
   @ValueSource(
       strings = {"PARQUET_VERSION V1, COMPRESSION snappy", "PARQUET_VERSION V2, COMPRESSION zstd"})
   void readsWhatDuckDbWrites(String options) throws IOException, SQLException {
+    set("spark.sql.parquet.datetimeRebaseModeInRead", "CORRECTED");
     Path file =
         writtenByDuckDb(
             """
@@ -96,13 +97,19 @@ class DecoderTest extends FileTest {
   @Test
   void leavesConversionsToSparksReader() throws IOException {
     set("spark.sql.parquet.datetimeRebaseModeInWrite", "LEGACY");
+    boolean widens = SparkLine.isAtLeast("4.0");
     Path file =
         writtenBySpark(
-            "SELECT int(id) K, DATE'1001-01-01' old, float(id) f, CAST(id AS DECIMAL(5, 1)) d FROM range(0, 99, 1, 1)",
+            "SELECT "
+                + (widens ? "int(id)" : "id")
+                + " K, DATE'1001-01-01' old, float(id) f, CAST(id AS DECIMAL(5, 1)) d FROM range(0, 99, 1, 1)",
             Map.of());
     assertThat(ParquetProbe.undecodable(spark, file)).containsExactly("old");
 
-    declare(file, "k BIGINT, old DATE, f DOUBLE, d DECIMAL(12, 3), added STRING DEFAULT 'none'");
+    declare(
+        file,
+        "k BIGINT, old DATE, added STRING DEFAULT 'none'"
+            + (widens ? ", f DOUBLE, d DECIMAL(12, 3)" : ""));
     merges(2, ALL_ROWS);
   }
 

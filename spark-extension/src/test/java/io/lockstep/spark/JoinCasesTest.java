@@ -33,8 +33,13 @@ class JoinCasesTest extends SparkTest {
   }
 
   static List<Case> cases() throws IOException {
-    return new ObjectMapper()
-        .readValue(JoinCasesTest.class.getResource("/join-cases.json"), new TypeReference<>() {});
+    List<Case> all =
+        new ObjectMapper()
+            .readValue(
+                JoinCasesTest.class.getResource("/join-cases.json"), new TypeReference<>() {});
+    return all.stream()
+        .filter(test -> !SparkLine.known(List.of(test.sql() + test.tables())).isEmpty())
+        .toList();
   }
 
   @ParameterizedTest

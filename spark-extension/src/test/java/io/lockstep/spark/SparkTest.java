@@ -4,12 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lockstep.spark.shim.Scala;
 import java.nio.file.Path;
+import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.GenericRowWithSchema;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -115,7 +120,21 @@ abstract class SparkTest {
   }
 
   static List<String> rows(Dataset<Row> query) {
-    return query.collectAsList().stream().map(Row::json).sorted().toList();
+    return query.collectAsList().stream().map(SparkTest::json).sorted().toList();
+  }
+
+  /** Spark 3.5 cannot print a timestamp without a zone. */
+  private static String json(Row row) {
+    StructField[] fields = row.schema().fields().clone();
+    Object[] values = new Object[fields.length];
+    for (int i = 0; i < fields.length; i++) {
+      values[i] = row.get(i);
+      if (values[i] instanceof LocalDateTime time) {
+        values[i] = time.toString();
+        fields[i] = DataTypes.createStructField(fields[i].name(), DataTypes.StringType, true);
+      }
+    }
+    return new GenericRowWithSchema(values, new StructType(fields)).json();
   }
 
   static List<String> stockRows(Supplier<Dataset<Row>> query) {
