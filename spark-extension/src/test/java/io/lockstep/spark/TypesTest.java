@@ -87,11 +87,12 @@ class TypesTest extends SparkTest {
     set(SPILL, 0);
 
     merges(2, "SELECT to_json(struct(x.*)) text FROM y FULL JOIN x USING (k)");
+    // Spark 3.5 has no collated column before these.
+    int lacking = SparkLine.isAtLeast("4.0") ? 0 : 1;
     merges(
         2,
-        "SELECT string(struct(x.*)) text FROM y LEFT JOIN x ON x.k = y.k AND (hash(c4) + y.k) % 3 != 0 AND string(struct("
-            + (SparkLine.isAtLeast("4.0") ? "c6, c7" : "c5, c6")
-            + ", y.k)) != ''");
+        "SELECT string(struct(x.*)) text FROM y LEFT JOIN x ON x.k = y.k AND (hash(c%d) + y.k) %% 3 != 0 AND string(struct(c%d, c%d, y.k)) != ''"
+            .formatted(4 - lacking, 6 - lacking, 7 - lacking));
   }
 
   @Test
