@@ -36,13 +36,15 @@ class SqlTest extends TableTestBase {
             "INSERT INTO %s VALUES (1, 'a', date'2020-01-01', 'x'), (null, null, null, null)",
             "INSERT INTO %s PARTITION (D = '2020-01-01', s = 'y/z') VALUES (2, 'b')",
             "INSERT INTO %s PARTITION (d = '2020-01-02', s) VALUES (3, 'c', 'x'), (4, 'd', 'y')",
-            "INSERT INTO %s (s, k) VALUES ('n', 5)",
+            // Spark 3.5 fails to write a default CHAR to its own table, here and below.
+            SparkLine.isAtLeast("4.0")
+                ? "INSERT INTO %s (s, k) VALUES ('n', 5)"
+                : "INSERT INTO %s (s, k, c) VALUES ('n', 5, 'n')",
             "INSERT INTO %s BY NAME SELECT 'x' s, 6 k, date'2020-01-03' d, 'e' c",
             "INSERT OVERWRITE %s PARTITION (d = '2020-01-02', s) VALUES (7, 'f', 'x')",
             "INSERT OVERWRITE %s PARTITION (d = '2020-01-01', s = 'x') IF NOT EXISTS VALUES (8, 'g')",
             "WITH q AS (SELECT 9, 'h') INSERT OVERWRITE %s PARTITION (d = null, s = 'n') TABLE q",
             "ALTER TABLE %s DROP PARTITION (d = '2020-01-01', s = 'y/z')",
-            // Spark 3.5 fails to write a default CHAR to its own table.
             "INSERT OVERWRITE %s VALUES (10, "
                 + (SparkLine.isAtLeast("4.0") ? "DEFAULT" : "NULL")
                 + ", date'2020-01-03', 'x')",
