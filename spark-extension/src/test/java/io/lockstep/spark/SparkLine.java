@@ -16,6 +16,7 @@ public final class SparkLine {
   public static List<String> known(List<String> expressions) {
     return expressions.stream()
         .filter(sql -> isAtLeast("4.0") || !(sql.contains("COLLATE") || sql.contains("parse_json")))
+        .filter(sql -> isAtLeast("4.1") || !sql.contains("_RTRIM"))
         .toList();
   }
 

@@ -175,7 +175,7 @@ class SqlTest extends TableTestBase {
             "ALTER TABLE t ADD COLUMN d INT DEFAULT 1",
             "CREATE TABLE u (k INT DEFAULT 1) USING lockstep OPTIONS (key 'k')")) {
       assertRefused(
-          () -> spark.sql(statement), SparkLine.isAtLeast("4.0") ? "UNSUPPORTED" : "support");
+          () -> spark.sql(statement), SparkLine.isAtLeast("4.1") ? "UNSUPPORTED" : "support");
     }
     assertRows(spark.table("t"), rows(0, 10));
 
