@@ -29,13 +29,13 @@
       <groupId>io.trino.tpch</groupId>
       <artifactId>tpch</artifactId>
       <version>1.2</version>
-      <exclusions>
-        <!-- Spark needs its own, newer version. -->
-        <exclusion>
-          <groupId>com.google.guava</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
+    </dependency>
+    <!-- The generator needs a newer Guava than older Sparks have, and newer Sparks a newer one than it has. -->
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+      <version>33.4.8-jre</version>
+      <scope>runtime</scope>
     </dependency>
   </dependencies>
 
