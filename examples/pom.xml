@@ -30,7 +30,7 @@
       <artifactId>tpch</artifactId>
       <version>1.2</version>
     </dependency>
-    <!-- The generator needs a newer Guava than older Sparks have, and newer Sparks a newer one than it has. -->
+    <!-- Newer than the Guava of Spark 3.5, which the generator cannot use, and than its own, which Spark 4 cannot. -->
     <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
