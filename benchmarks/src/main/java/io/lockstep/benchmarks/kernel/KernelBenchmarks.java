@@ -2,15 +2,19 @@ package io.lockstep.benchmarks.kernel;
 
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.openjdk.jmh.infra.BenchmarkParams;
+import org.openjdk.jmh.results.BenchmarkResult;
+import org.openjdk.jmh.results.IterationResult;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.CommandLineOptionException;
 import org.openjdk.jmh.runner.options.CommandLineOptions;
+import org.openjdk.jmh.util.ListStatistics;
 
 /** Runs the JMH benchmarks, with JMH's own arguments, and prints the ratios. */
 public final class KernelBenchmarks {
@@ -24,10 +28,7 @@ public final class KernelBenchmarks {
       String method = params.getBenchmark().substring(params.getBenchmark().lastIndexOf('.') + 1);
       double score = result.getPrimaryResult().getScore();
       if (params.getBenchmark().startsWith(MergeBenchmark.class.getName())) {
-        merges
-            .computeIfAbsent(
-                params.getParam("keys") + " | " + params.getParam("lanes"), row -> new TreeMap<>())
-            .put(method, score);
+        merges.put(params.getParam("keys") + " | " + params.getParam("lanes"), medians(result));
       } else {
         int rows = Integer.parseInt(params.getParam("rows"));
         tables
@@ -53,6 +54,22 @@ public final class KernelBenchmarks {
         (row, bySize) -> System.out.println("| " + row + " |" + cells(bySize.values(), " %.1f |")));
   }
 
+  /** Of each join's iterations. */
+  private static Map<String, Double> medians(RunResult result) {
+    List<String> joins = MergeBenchmark.JOINS;
+    Map<String, ListStatistics> scores = new TreeMap<>();
+    for (BenchmarkResult fork : result.getBenchmarkResults()) {
+      int turn = 0;
+      for (IterationResult iteration : fork.getIterationResults()) {
+        scores
+            .computeIfAbsent(joins.get(turn++ % joins.size()), join -> new ListStatistics())
+            .addValue(iteration.getPrimaryResult().getScore());
+      }
+    }
+    return scores.entrySet().stream()
+        .collect(Collectors.toMap(Map.Entry::getKey, join -> join.getValue().getPercentile(50)));
+  }
+
   private static String cells(Collection<?> values, String format) {
     return values.stream().map(format::formatted).collect(Collectors.joining());
   }
@@ -62,7 +79,7 @@ public final class KernelBenchmarks {
     double step = scores.getOrDefault("step", Double.NaN);
     double lockstep = scores.getOrDefault("lockstep", Double.NaN);
     System.out.printf(
-        "| %s | %.0f | %.0f | %.0f | %.1fx | %.1fx |%n",
+        "| %s | %.0f | %.0f | %.0f | %.2fx | %.2fx |%n",
         row, heap, step, lockstep, lockstep / heap, lockstep / step);
   }
 }

@@ -4,6 +4,7 @@ import io.lockstep.kernels.combine.JoinKind;
 import io.lockstep.kernels.combine.Resolver;
 import io.lockstep.kernels.merge.MergeChain;
 import java.util.Arrays;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -11,6 +12,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
@@ -19,19 +21,25 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
+import org.openjdk.jmh.infra.IterationParams;
+import org.openjdk.jmh.runner.IterationType;
 
 /**
  * Inner joins of K lanes of unique keys, in input items a microsecond. Each lane holds a random
  * share of one set of keys, chosen so that half of its rows are in all lanes. Every join reads the
  * lanes in place, and writes the K positions of every match.
+ *
+ * <p>The {@link #JOINS} take turns, an iteration each, so that a drifting machine slows all alike.
+ * So JMH's own score is their mean, and {@link KernelBenchmarks} prints each one's.
  */
 @State(Scope.Benchmark)
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
 @OperationsPerInvocation(MergeBenchmark.ITEMS)
 @Fork(value = 1, jvmArgs = "-Xmx2g")
-@Warmup(iterations = 2, time = 1)
-@Measurement(iterations = 4, time = 1)
+@Warmup(iterations = 9, time = 400, timeUnit = TimeUnit.MILLISECONDS)
+@Measurement(iterations = 27, time = 200, timeUnit = TimeUnit.MILLISECONDS)
 public class MergeBenchmark {
+  static final List<String> JOINS = List.of("heap", "step", "lockstep");
   static final int ITEMS = 1 << 24;
   private static final int WINDOW_ROWS = 4096;
 
@@ -41,7 +49,10 @@ public class MergeBenchmark {
   @Param({"dense", "random"})
   public String keys = "";
 
+  private int warmups;
+  private int measurements;
   private long[][] inputs = new long[0][];
+  private String join = "";
 
   @Setup
   public void generate() {
@@ -65,21 +76,33 @@ public class MergeBenchmark {
     }
   }
 
+  @Setup(Level.Iteration)
+  public void takeTurns(IterationParams iteration) {
+    int turn = iteration.getType() == IterationType.WARMUP ? warmups++ : measurements++;
+    join = JOINS.get(turn % JOINS.size());
+  }
+
   @Benchmark
+  public long inTurn() {
+    return switch (join) {
+      case "heap" -> heap();
+      case "step" -> step();
+      default -> lockstep();
+    };
+  }
+
   public long heap() {
     MatchBuffer out = new MatchBuffer(lanes);
     new HeapJoin(inputs).run(out);
     return out.matches();
   }
 
-  @Benchmark
   public long step() {
     MatchBuffer out = new MatchBuffer(lanes);
     StepJoin.run(inputs, out);
     return out.matches();
   }
 
-  @Benchmark
   public long lockstep() {
     MergeChain chain = new MergeChain(new ArrayLane(inputs[0], WINDOW_ROWS), WINDOW_ROWS, () -> {});
     for (int lane = 1; lane < lanes; lane++) {
