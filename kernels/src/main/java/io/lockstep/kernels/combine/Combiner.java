@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Combiner {
   private static final int NOT_STARTED = -2;
-  private static final int SAMPLE_STRIDE = 29;
+  private static final int SAMPLE_STRIDE = 61;
   private static final int SHORT_RUN = 8;
 
   private final JoinKind kind;

@@ -16,7 +16,7 @@ final class AddressedMatch {
   private int to;
 
   /** Takes left rows whose keys differ without overflow, unless they are too far apart. */
-  boolean tryToLoad(long[] lefts, int from, int to) {
+  boolean tryToLoad(long[] lefts, int from, int to, boolean repeats) {
     long range = lefts[to - 1] - lefts[from];
     if (to > Character.MAX_VALUE || range >= (long) MOST_SLOTS_PER_ROW * (to - from)) {
       return false;
@@ -29,24 +29,23 @@ final class AddressedMatch {
     }
     // An empty slot sends its keys to the spare place after the last row.
     Arrays.fill(table, 0, (int) range + 1, (char) to);
-    fill(table, (int) least, lefts, from, to);
+    if (repeats) {
+      fillBackwards(table, (int) least, lefts, from, to);
+    } else {
+      fill(table, (int) least, lefts, from, to);
+    }
     return true;
   }
 
-  /** Backwards, so that the first row of a run stays; and four loads ahead of their stores. */
   private static void fill(char[] table, int least, long[] lefts, int from, int to) {
-    int left = to - 1;
-    for (; left >= from + 3; left -= 4) {
-      int a = (int) lefts[left] - least;
-      int b = (int) lefts[left - 1] - least;
-      int c = (int) lefts[left - 2] - least;
-      int d = (int) lefts[left - 3] - least;
-      table[a] = (char) left;
-      table[b] = (char) (left - 1);
-      table[c] = (char) (left - 2);
-      table[d] = (char) (left - 3);
+    for (int left = from; left < to; left++) {
+      table[(int) lefts[left] - least] = (char) left;
     }
-    for (; left >= from; left--) {
+  }
+
+  /** So that the first row of a run stays. */
+  private static void fillBackwards(char[] table, int least, long[] lefts, int from, int to) {
+    for (int left = to - 1; left >= from; left--) {
       table[(int) lefts[left] - least] = (char) left;
     }
   }
@@ -58,19 +57,23 @@ final class AddressedMatch {
    */
   void match(long[] rights, int rightFrom, int rightTo, boolean repeats, int[] first) {
     Arrays.fill(first, from, to, -1);
-    int half = repeats ? 0 : (rightTo - rightFrom) / 2;
-    streamHalves(table, (int) least, rights, rightFrom, half, first);
-    streamBackwards(table, (int) least, rights, rightFrom + 2 * half, rightTo, first);
+    int quarter = repeats ? 0 : (rightTo - rightFrom) / 4;
+    streamQuarters(table, (int) least, rights, rightFrom, quarter, first);
+    streamBackwards(table, (int) least, rights, rightFrom + 4 * quarter, rightTo, first);
   }
 
-  /** Two streams at once, which the processor fetches from memory faster than one. */
-  private static void streamHalves(
-      char[] table, int least, long[] rights, int from, int half, int[] first) {
-    for (int right = from; right < from + half; right++) {
-      int low = table[(int) rights[right] - least];
-      int high = table[(int) rights[right + half] - least];
-      first[low] = right;
-      first[high] = right + half;
+  /** Four streams at once, which the processor fetches from memory faster than one. */
+  private static void streamQuarters(
+      char[] table, int least, long[] rights, int from, int quarter, int[] first) {
+    for (int right = from; right < from + quarter; right++) {
+      int a = table[(int) rights[right] - least];
+      int b = table[(int) rights[right + quarter] - least];
+      int c = table[(int) rights[right + 2 * quarter] - least];
+      int d = table[(int) rights[right + 3 * quarter] - least];
+      first[a] = right;
+      first[b] = right + quarter;
+      first[c] = right + 2 * quarter;
+      first[d] = right + 3 * quarter;
     }
   }
 

@@ -5,6 +5,7 @@ import io.lockstep.kernels.combine.Window;
 import io.lockstep.kernels.keys.Buffers;
 import io.lockstep.kernels.keys.ByteKeys;
 import io.lockstep.kernels.keys.Keys;
+import io.lockstep.kernels.keys.LongKeys;
 import java.util.Arrays;
 
 /**
@@ -14,6 +15,8 @@ import java.util.Arrays;
 final class Matcher {
   /** With this many right rows to a left one, searching beats visiting them all. */
   private static final int GALLOP_RATIO = 24;
+
+  private static final int KEYS_PER_LINE = 8;
 
   private final NarrowMatch narrow = new NarrowMatch();
   private long[] leftScratch = new long[0];
@@ -62,9 +65,22 @@ final class Matcher {
   private static int rightEnd(Keys left, Keys right, Window window) {
     int last = window.leftTo - 1;
     int rows = last - window.leftFrom;
-    int guess = window.rightFrom + rows - rows / 64;
-    boolean beyond = guess < window.rightTo && right.compare(guess, left, last) <= 0;
-    return right.upperBound(beyond ? guess : window.rightFrom, window.rightTo, left, last);
+    int from = window.rightFrom;
+    int guess = from + rows - rows / 64;
+    if (guess + rows / 32 < window.rightTo
+        && left instanceof LongKeys lefts
+        && right instanceof LongKeys rights) {
+      // One key of each cache line around the guess, so that their misses overlap.
+      long key = lefts.values()[last];
+      int below = 0;
+      for (int row = guess; row <= guess + rows / 32; row += KEYS_PER_LINE) {
+        below += BranchlessMerge.below(rights.values()[row], key);
+      }
+      from = below > 0 ? guess + KEYS_PER_LINE * (below - 1) : from;
+    } else if (guess < window.rightTo && right.compare(guess, left, last) <= 0) {
+      from = guess;
+    }
+    return right.upperBound(from, window.rightTo, left, last);
   }
 
   /** Both sides are sorted, so what their ends share, all their keys share. */

@@ -59,7 +59,7 @@ final class NarrowMatch {
       from = window.leftFrom;
       to = window.leftTo;
       leftRepeats = repeats(left, lefts, from, to);
-      dense = addressed.tryToLoad(lefts, from, to);
+      dense = addressed.tryToLoad(lefts, from, to, leftRepeats);
     }
   }
 
