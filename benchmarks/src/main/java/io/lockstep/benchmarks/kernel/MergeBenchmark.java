@@ -35,7 +35,9 @@ import org.openjdk.jmh.runner.IterationType;
 @State(Scope.Benchmark)
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
 @OperationsPerInvocation(MergeBenchmark.ITEMS)
-@Fork(value = 1, jvmArgs = "-Xmx2g")
+@Fork(
+    value = 1,
+    jvmArgs = {"-Xms2g", "-Xmx2g", "-XX:+AlwaysPreTouch"})
 @Warmup(iterations = 9, time = 400, timeUnit = TimeUnit.MILLISECONDS)
 @Measurement(iterations = 27, time = 200, timeUnit = TimeUnit.MILLISECONDS)
 public class MergeBenchmark {
