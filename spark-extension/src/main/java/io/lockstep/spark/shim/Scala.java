@@ -61,4 +61,8 @@ public final class Scala {
       }
     };
   }
+
+  public static <T> java.util.Iterator<T> iterator(scala.collection.Iterator<T> items) {
+    return JavaConverters.asJavaIterator(items);
+  }
 }

@@ -135,6 +135,28 @@ class PlanningTest extends TableTestBase {
     assertThat(manifest().files()).hasSize(buckets);
   }
 
+  /** With 70 partitions, most rows wait until the first files are done. */
+  @ParameterizedTest
+  @CsvSource({"3, true", "70, false"})
+  void aJoinIsWrittenToAPartitionedTableWithNoShuffleAndNoSort(int partitions, boolean adaptive)
+      throws TimeoutException {
+    spark.conf().set("spark.sql.adaptive.enabled", adaptive);
+    spark.conf().set("spark.sql.legacy.bucketedTableScan.outputOrdering", true);
+    Dataset<Row> right = rows(0, 3000).selectExpr("k", "nullif(k % " + partitions + ", 0) q");
+    keyed(rows(0, 3000), 2).save(path + "a");
+    keyed(right, 2).save(path + "b");
+    Dataset<Row> join = load(spark, path + "a").join(load(spark, path + "b"), "k");
+
+    String plan =
+        writePlan(
+            () -> keyed(join, 2).option("parquet.block.size", 9000).partitionBy("q").save(path));
+
+    assertThat(plan).contains("SortMergeJoin").doesNotContain("Exchange", "Sort [");
+    assertRows(load(), rows(0, 3000).join(right, "k"));
+    assertThat(manifest().files()).hasSize(2 * partitions);
+    assertSound();
+  }
+
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void aCopyKeepsEachRowInItsBucket(boolean adaptive) throws TimeoutException {

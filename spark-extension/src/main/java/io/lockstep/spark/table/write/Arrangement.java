@@ -21,7 +21,9 @@ import org.apache.spark.sql.catalyst.types.DataTypeUtils;
 import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
 import org.apache.spark.sql.catalyst.util.QuotingUtils;
 import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.WholeStageCodegenExec;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
@@ -30,13 +32,13 @@ import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.NullType;
 
 /**
- * The query that gives each task one bucket, with the table's columns, sorted by partition and key.
- * Spark drops its shuffle and its sort where the rows arrive that way.
+ * The query that gives each task one bucket, with the table's columns, in key order within each
+ * partition. Spark drops its shuffle and its sort where the rows arrive that way.
+ *
+ * @param interleaved whether the partitions' rows are mixed, as they came in key order
  */
-final class Arrangement {
-  private Arrangement() {}
-
-  static QueryExecution of(Dataset<Row> rows, Definition definition) {
+record Arrangement(QueryExecution query, boolean interleaved) {
+  static Arrangement of(Dataset<Row> rows, Definition definition) {
     LogicalPlan source = rows.queryExecution().commandExecuted();
     // Once it has dropped the shuffle, Spark would see no reason to scan a source by bucket.
     SparkSession spark =
@@ -45,17 +47,28 @@ final class Arrangement {
             : rows.sparkSession();
     Dataset<Row> columns =
         TableSessions.dataFrame(spark, project(source, definition, spark.sessionState().conf()));
-    Column[] order =
-        columns(Stream.concat(definition.partitionBy().stream(), definition.key().stream()));
+    QueryExecution byKey = inBuckets(columns, definition, definition.key().stream());
+    if (definition.partitionBy().isEmpty()) {
+      return new Arrangement(byKey, false);
+    }
+    Stream<String> order =
+        Stream.concat(definition.partitionBy().stream(), definition.key().stream());
+    return top(byKey) instanceof SortExec
+        ? new Arrangement(inBuckets(columns, definition, order), false)
+        : new Arrangement(byKey, true);
+  }
+
+  private static QueryExecution inBuckets(
+      Dataset<Row> rows, Definition definition, Stream<String> sortedBy) {
+    Column[] order = columns(sortedBy);
     if (definition.buckets() == 1) {
       // Spark never drops a shuffle into one partition.
-      QueryExecution inPlace = columns.sortWithinPartitions(order).queryExecution();
-      if (isOnePartition(inPlace.executedPlan())) {
+      QueryExecution inPlace = rows.sortWithinPartitions(order).queryExecution();
+      if (top(inPlace).outputPartitioning().numPartitions() == 1) {
         return inPlace;
       }
     }
-    return columns
-        .repartition(definition.buckets(), columns(definition.key().stream()))
+    return rows.repartition(definition.buckets(), columns(definition.key().stream()))
         .sortWithinPartitions(order)
         .queryExecution();
   }
@@ -66,10 +79,12 @@ final class Arrangement {
         && files.bucketSpec().isDefined();
   }
 
-  private static boolean isOnePartition(SparkPlan plan) {
+  /** The last operator, as it is planned before any stage has run. */
+  private static SparkPlan top(QueryExecution query) {
+    SparkPlan plan = query.executedPlan();
     SparkPlan first =
         plan instanceof AdaptiveSparkPlanExec adaptive ? adaptive.initialPlan() : plan;
-    return first.outputPartitioning().numPartitions() == 1;
+    return first instanceof WholeStageCodegenExec compiled ? compiled.child() : first;
   }
 
   private static LogicalPlan project(LogicalPlan source, Definition definition, SQLConf conf) {

@@ -49,6 +49,7 @@ final class ParquetSink implements Closeable {
   private @Nullable PositionOutputStream unfinished;
   private @Nullable RowGroup group;
   private long rows;
+  private int sharers = 1;
 
   private record RowGroup(
       ColumnPages pages, ColumnWriteStore columns, RecordConsumer consumer, long firstRow) {}
@@ -106,9 +107,20 @@ final class ParquetSink implements Closeable {
     }
     rowWriter.write(row);
     rows++;
-    if (rows % ROWS_PER_SIZE_CHECK == 0 && group.columns.getBufferedSize() >= rowGroupBytes) {
-      endRowGroup();
+    if (rows % ROWS_PER_SIZE_CHECK == 0) {
+      endRowGroupIfFull();
     }
+  }
+
+  /** From now on, buffers no more than its part of a row group among that many files. */
+  void shareRowGroup(int files) throws IOException {
+    sharers = files;
+    endRowGroupIfFull();
+  }
+
+  /** The number of leaf columns. */
+  int columns() {
+    return context.getSchema().getColumns().size();
   }
 
   long rows() {
@@ -131,6 +143,12 @@ final class ParquetSink implements Closeable {
         new ColumnIOFactory(false).getColumnIO(schema).getRecordWriter(columns);
     rowWriter.prepareForWrite(consumer);
     return new RowGroup(pages, columns, consumer, rows);
+  }
+
+  private void endRowGroupIfFull() throws IOException {
+    if (group != null && group.columns.getBufferedSize() >= rowGroupBytes / sharers) {
+      endRowGroup();
+    }
   }
 
   private void endRowGroup() throws IOException {

@@ -49,13 +49,15 @@ public final class Transaction implements Closeable {
 
   public List<DataFile> write(Dataset<Row> rows, Definition definition, String codec)
       throws IOException {
-    QueryExecution query = Arrangement.of(rows, definition);
+    Arrangement arrangement = Arrangement.of(rows, definition);
+    QueryExecution query = arrangement.query();
     Broadcast<SerializableConfiguration> settings =
         JavaSparkContext.fromSparkContext(table.spark().sparkContext())
             .broadcast(
                 new SerializableConfiguration(
                     ParquetSink.settings(table, definition.schema(), codec)));
-    BucketTask task = new BucketTask(folder.root().toUri(), id, definition, settings);
+    BucketTask task =
+        new BucketTask(folder.root().toUri(), id, definition, arrangement.interleaved(), settings);
     try {
       return TableSessions.run(
           query,
