@@ -10,6 +10,12 @@ public final class ByteKeys extends Keys {
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
+  private static final VarHandle RAW_WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
+  private static final int PAIR = 2 * Long.BYTES;
+  private static final long ODD = 0x9E3779B97F4A7C15L;
+  private static final long OTHER_ODD = 0xC2B2AE3D27D4EB4FL;
+
   private byte[] data = new byte[0];
   private int[] starts = new int[1];
   private int[] lengths = new int[1];
@@ -146,7 +152,7 @@ public final class ByteKeys extends Keys {
     long differences = 0;
     for (int at = 0; at < last; at += Long.BYTES) {
       differences |=
-          (long) WORDS.get(data, start + at) ^ (long) WORDS.get(that.data, otherStart + at);
+          (long) RAW_WORDS.get(data, start + at) ^ (long) RAW_WORDS.get(that.data, otherStart + at);
     }
     return differences
         | (word(start + last, length - last) ^ that.word(otherStart + last, length - last));
@@ -196,15 +202,28 @@ public final class ByteKeys extends Keys {
 
   @Override
   public void hash(int from, int to, long seed, long[] out) {
+    byte[] in = data;
     for (int row = from; row < to; row++) {
       int start = starts[row];
-      int end = start + lengths[row];
-      long hash = seed + lengths[row] * 0x9E3779B97F4A7C15L;
-      for (; end - start > Long.BYTES; start += Long.BYTES) {
-        hash = (hash ^ (long) WORDS.get(data, start)) * 0x9E3779B97F4A7C15L;
-        hash ^= hash >>> 29;
+      int length = lengths[row];
+      int end = start + length;
+      long hash = seed + length;
+      if (length < Long.BYTES) {
+        hash = hash * ODD ^ word(start, length);
+      } else {
+        for (; end - start > PAIR; start += PAIR) {
+          hash = absorb(hash, in, start, start + Long.BYTES);
+        }
+        hash = absorb(hash, in, Math.min(start, end - Long.BYTES), end - Long.BYTES);
       }
-      out[row - from] = mix(hash ^ word(start, end - start));
+      out[row - from] = mix(hash);
     }
+  }
+
+  /** Only one multiplication waits for the hash so far. */
+  private static long absorb(long hash, byte[] in, int first, int second) {
+    long one = (hash ^ (long) RAW_WORDS.get(in, first)) * ODD;
+    long other = (long) RAW_WORDS.get(in, second) * OTHER_ODD;
+    return (one ^ (one >>> 29)) + Long.rotateLeft(other, 31);
   }
 }

@@ -16,12 +16,18 @@ final class Alphabet {
   private static final int MOST_SYMBOLS = 64;
   private static final int SAMPLE_BYTES = 512;
   private static final int SAMPLE_BITS = 9;
+  private static final int TEXTS_PER_SAMPLE = 16;
   private static final int PAIR_BITS = 2 * Byte.SIZE;
   private static final int PAIRS = 1 << PAIR_BITS;
 
   private final long[] seen = new long[1 << SAMPLE_BITS];
   private byte[] symbols = new byte[0];
   private int bits;
+
+  /** What the last sample showed, and for how many more texts that is taken to hold. */
+  private boolean suited;
+
+  private int trusted;
 
   /** By the codes of two symbols: their bytes. */
   private char[] pairs = new char[0];
@@ -43,11 +49,19 @@ final class Alphabet {
     return (long) (pairs.length + codes.length) * Character.BYTES;
   }
 
-  /** Takes on the symbols at the start of the text, if it looks worth packing. */
+  /** Whether the text looks worth packing. Now and then, it takes on the symbols at its start. */
   boolean suits(byte[] text, int from, int length) {
-    if (length < SAMPLE_BYTES + Long.BYTES || repeatsItself(text, from)) {
+    if (length < SAMPLE_BYTES + Long.BYTES) {
       return false;
     }
+    if (trusted-- == 0) {
+      suited = !repeatsItself(text, from) && tryToUseSample(text, from);
+      trusted = TEXTS_PER_SAMPLE;
+    }
+    return suited;
+  }
+
+  private boolean tryToUseSample(byte[] text, int from) {
     boolean[] used = new boolean[1 << Byte.SIZE];
     for (int i = from; i < from + SAMPLE_BYTES; i++) {
       used[text[i] & 0xFF] = true;
@@ -115,6 +129,7 @@ final class Alphabet {
       all |= packed;
     }
     // A code of -1 sets every higher bit, and no later shift brings a lower one to the top.
+    trusted = all >= 0 ? trusted : 0;
     return all >= 0;
   }
 

@@ -4,6 +4,8 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.unsafe.Platform;
 
 /**
  * Some rows as a range of bytes, for a shuffle or a spill file: a word for the numbers of rows and
@@ -15,6 +17,9 @@ public final class Block {
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   static final int HEADER_BYTES = 2 * Long.BYTES;
 
+  /** A wider number might not lie within one word, so it takes a whole one. */
+  static final int MOST_PACKED_BITS = 56;
+
   final byte[] data;
   final int start;
   private final int length;
@@ -23,6 +28,10 @@ public final class Block {
     this.data = data;
     this.start = start;
     this.length = length;
+  }
+
+  static int packedBytes(int count, int bits) {
+    return Math.toIntExact(((long) count * bits + 7) >>> 3);
   }
 
   public int length() {
@@ -51,11 +60,14 @@ public final class Block {
     return Arrays.copyOfRange(data, start, start + length);
   }
 
-  /** The same, followed by a word that readers ignore. */
-  public byte[] toBytes(long lastWord) {
-    byte[] bytes = Arrays.copyOfRange(data, start, start + length + Long.BYTES);
-    WORDS.set(bytes, length, lastWord);
-    return bytes;
+  /** Overwrites the word of padding at the end, which readers ignore. */
+  public void setLastWord(long word) {
+    WORDS.set(data, start + length - Long.BYTES, word);
+  }
+
+  /** Points a row of no fields at the bytes. */
+  public void show(UnsafeRow record) {
+    record.pointTo(data, (long) Platform.BYTE_ARRAY_OFFSET + start, length);
   }
 
   private long word(int index) {

@@ -4,7 +4,7 @@ import io.lockstep.kernels.keys.Buffers;
 
 /** Decodes what a {@link BlockWriter} wrote. */
 public final class BlockReader {
-  private final Alphabet alphabet = new Alphabet();
+  private final Alphabets alphabets = new Alphabets();
   private byte[] data = new byte[0];
   private int position;
   private long[] scratch = new long[0];
@@ -28,6 +28,7 @@ public final class BlockReader {
   /** Appends a block's rows to as many leading columns as it has. */
   void decode(Block block, Batch into) {
     data = block.data;
+    alphabets.startBlock();
     position = block.start + Block.HEADER_BYTES;
     for (int ordinal = 0; ordinal < block.columns(); ordinal++) {
       into.column(ordinal).decode(block.rows(), this);
@@ -44,6 +45,7 @@ public final class BlockReader {
   }
 
   void getText(byte[] out, int at, int count) {
+    Alphabet alphabet = alphabets.next();
     int symbols = getByte();
     int groups = symbols == 0 ? 0 : count / Alphabet.GROUP;
     if (symbols > 0) {
@@ -63,15 +65,15 @@ public final class BlockReader {
   }
 
   void getLongs(long[] out, int at, int count) {
-    int width = getByte();
+    int bits = getByte();
     long least = getLong();
-    long mask = width == 0 ? 0 : -1L >>> (Long.SIZE - Byte.SIZE * width);
+    long mask = bits == 0 ? 0 : -1L >>> -bits;
     byte[] in = data;
-    int next = position;
-    for (int i = at; i < at + count; i++, next += width) {
-      out[i] = least + ((long) Block.WORDS.get(in, next) & mask);
+    long bit = (long) position * Byte.SIZE;
+    for (int i = at; i < at + count; i++, bit += bits) {
+      out[i] = least + (((long) Block.WORDS.get(in, (int) (bit >>> 3)) >>> (bit & 7)) & mask);
     }
-    position = next;
+    position += Block.packedBytes(count, bits);
   }
 
   private long getLong() {

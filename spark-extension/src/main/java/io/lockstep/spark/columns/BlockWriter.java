@@ -5,11 +5,11 @@ import java.util.Arrays;
 
 /**
  * Encodes rows as a {@link Block}. Numbers are stored as their distance from the least, in as many
- * whole bytes as the largest needs.
+ * bits as the largest needs.
  */
 final class BlockWriter {
   private byte[] data = new byte[0];
-  private final Alphabet alphabet = new Alphabet();
+  private final Alphabets alphabets = new Alphabets();
   private byte[] packed = new byte[0];
   private int end;
   private long[] scratch = new long[0];
@@ -17,6 +17,7 @@ final class BlockWriter {
   /** A range of the batch's rows, valid until the next is encoded. */
   Block encode(Batch batch, int from, int to, int slice) {
     end = 0;
+    alphabets.startBlock();
     putLong((long) batch.columns().length << Integer.SIZE | (to - from));
     putLong(slice);
     for (Column column : batch.columns()) {
@@ -31,7 +32,7 @@ final class BlockWriter {
   long retainedBytes() {
     return (long) data.length
         + packed.length
-        + alphabet.retainedBytes()
+        + alphabets.retainedBytes()
         + (long) scratch.length * Long.BYTES;
   }
 
@@ -53,15 +54,16 @@ final class BlockWriter {
       ShortCopy.copy(source, starts[row], out, at, lengths[row]);
     }
     end += bytes;
+    Alphabet alphabet = alphabets.next();
     if (alphabet.suits(out, start, bytes)) {
-      packText(start, bytes);
+      packText(alphabet, start, bytes);
     }
   }
 
   /**
    * Becomes the number of symbols, the symbols, the packed groups, and the odd bytes as they were.
    */
-  private void packText(int start, int bytes) {
+  private void packText(Alphabet alphabet, int start, int bytes) {
     int groups = bytes / Alphabet.GROUP;
     int odd = bytes % Alphabet.GROUP;
     int packedBytes = alphabet.packedBytes(groups);
@@ -103,15 +105,30 @@ final class BlockWriter {
       least = Math.min(least, values[i]);
       most = Math.max(most, values[i]);
     }
-    int width = Long.BYTES - Long.numberOfLeadingZeros(most - least) / Byte.SIZE;
-    putByte(width);
+    int bits = Long.SIZE - Long.numberOfLeadingZeros(most - least);
+    bits = bits > Block.MOST_PACKED_BITS ? Long.SIZE : bits;
+    putByte(bits);
     putLong(least);
-    byte[] out = room(Math.toIntExact((long) width * (to - from) + Long.BYTES));
-    int at = end;
-    for (int i = from; i < to; i++, at += width) {
-      Block.WORDS.set(out, at, values[i] - least);
+    int bytes = Block.packedBytes(to - from, bits);
+    pack(values, from, to, least, bits, room(Math.addExact(bytes, Long.BYTES)), end);
+    end += bytes;
+  }
+
+  /**
+   * Stores a word for each value, and carries the bits that fill no whole byte over to the next.
+   */
+  private static void pack(
+      long[] values, int from, int to, long least, int bits, byte[] out, int at) {
+    long carried = 0;
+    int carriedBits = 0;
+    for (int i = from; i < to; i++) {
+      long word = carried | (values[i] - least) << carriedBits;
+      Block.WORDS.set(out, at, word);
+      int filled = carriedBits + bits;
+      at += filled >>> 3;
+      carriedBits = filled & 7;
+      carried = (word >>> (filled & -Byte.SIZE)) & ((1L << carriedBits) - 1);
     }
-    end = at;
   }
 
   private void putLong(long value) {

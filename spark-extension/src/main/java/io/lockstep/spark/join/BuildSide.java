@@ -47,7 +47,7 @@ final class BuildSide implements AutoCloseable {
   /** Reads the lanes to their ends, or stops where memory is refused and returns false. */
   boolean tryToLoad(List<Input> inputs) {
     for (Input input : inputs) {
-      KeyedBatch lane = input.newBatch();
+      KeyedBatch lane = input.emptyBatch();
       lanes.add(lane);
       long before = bytes;
       long room = workspace.limits().batchBytes() / Long.BYTES / input.types().size();

@@ -50,7 +50,7 @@ final class HashJoin implements JoinedRows {
 
   private JoinedRows probe() {
     Workspace workspace = wiring.workspace();
-    Streamed first = new Streamed(lanes.get(0).source(), lanes.get(0).newBatch(), streamed);
+    Streamed first = new Streamed(lanes.get(0).source(), lanes.get(0).emptyBatch(), streamed);
     return wiring.gather(
         new HashChain(first, workspace.limits().batchRows(), workspace::checkpoint),
         first.batch.rows(),

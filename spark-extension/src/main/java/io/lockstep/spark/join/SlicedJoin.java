@@ -2,6 +2,7 @@ package io.lockstep.spark.join;
 
 import io.lockstep.spark.columns.BatchSource;
 import io.lockstep.spark.columns.Concatenated;
+import io.lockstep.spark.columns.KeyedBatch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -20,10 +21,17 @@ final class SlicedJoin extends TurnJoin {
 
   private static final int FAR_LARGER = 4;
 
+  private final long cacheBytes;
+
+  /** By lane: what the turns that fit the cache read into. */
+  private final List<KeyedBatch> batches;
+
   private boolean filedAll;
 
   SlicedJoin(Wiring wiring, List<Input> lanes) {
     super(wiring, lanes, CACHE_BYTES * wiring.workspace().task().cpus());
+    cacheBytes = roomBytes;
+    batches = lanes.stream().map(Input::newBatch).toList();
   }
 
   @Override
@@ -51,7 +59,8 @@ final class SlicedJoin extends TurnJoin {
               .withSource(
                   lane > 0 || filedAll
                       ? filed
-                      : new Concatenated(List.of(filed, lanes.get(0).source()))));
+                      : new Concatenated(List.of(filed, lanes.get(0).source())),
+                  bytes <= cacheBytes ? batches.get(lane) : null));
     }
     return new HashJoin(wiring, inputs, 1);
   }

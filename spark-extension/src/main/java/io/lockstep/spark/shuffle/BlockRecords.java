@@ -10,6 +10,7 @@ import io.lockstep.spark.columns.RowHasher;
 import io.lockstep.spark.columns.Workspace;
 import io.lockstep.spark.rows.Shape;
 import io.lockstep.spark.shim.Rdds;
+import io.lockstep.spark.shim.ShuffleWriters;
 import java.util.List;
 import java.util.NoSuchElementException;
 import org.apache.spark.TaskContext;
@@ -53,12 +54,15 @@ final class BlockRecords extends AbstractIterator<Product2<Object, InternalRow>>
   private final Writer writer;
   private final Workspace workspace;
   private final RowHasher hasher = new RowHasher();
+  private final UnsafeRow record = new UnsafeRow(0);
+  private final boolean copies;
   private @Nullable BlockSplitter splitter;
   private @Nullable Block ready;
 
   private BlockRecords(Writer writer, BatchSource source, int partition, Workspace workspace) {
     this.writer = writer;
     this.workspace = workspace;
+    this.copies = ShuffleWriters.mayKeepRecords(writer.partitions);
     workspace.task().addTaskCompletionListener((TaskCompletionListener) task -> close());
     splitter =
         new BlockSplitter(
@@ -76,7 +80,6 @@ final class BlockRecords extends AbstractIterator<Product2<Object, InternalRow>>
     return ready != null;
   }
 
-  /** A copy, since some shuffle writers keep their records as objects. */
   @Override
   public Product2<Object, InternalRow> next() {
     Block block = hasNext() ? ready : null;
@@ -85,10 +88,11 @@ final class BlockRecords extends AbstractIterator<Product2<Object, InternalRow>>
     }
     ready = null;
     count(splitter.rows());
-    UnsafeRow record = new UnsafeRow(0);
-    byte[] bytes = writer.checksums ? block.toBytes(hasher.sum(splitter.rows())) : block.toBytes();
-    record.pointTo(bytes, bytes.length);
-    return new Tuple2<>(block.slice() % writer.partitions, record);
+    if (writer.checksums) {
+      block.setLastWord(hasher.sum(splitter.rows()));
+    }
+    block.show(record);
+    return new Tuple2<>(block.slice() % writer.partitions, copies ? record.copy() : record);
   }
 
   private void count(Batch rows) {

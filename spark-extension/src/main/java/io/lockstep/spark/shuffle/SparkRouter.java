@@ -78,28 +78,55 @@ final class SparkRouter implements BlockSplitter.Router {
     for (Expression part : key) {
       hash(buffer.column(((BoundReference) part).ordinal()), out);
     }
+    if (Integer.bitCount(slices) == 1) {
+      mask(out, count, slices - 1);
+    } else {
+      for (int row = 0; row < count; row++) {
+        int remainder = out[row] % slices;
+        out[row] = remainder + (slices & (remainder >> 31));
+      }
+    }
+  }
+
+  private static void mask(int[] hashes, int count, int mask) {
     for (int row = 0; row < count; row++) {
-      int remainder = out[row] % slices;
-      out[row] = remainder + (slices & (remainder >> 31));
+      hashes[row] &= mask;
     }
   }
 
   /** Each hash is the seed of the next column's. A NULL leaves it as it is. */
   private static void hash(Column column, int[] hashes) {
     Storage storage = Storage.of(column.dataType());
-    boolean wide = storage == Storage.LONG || storage == Storage.DECIMAL;
-    for (int row = 0; row < column.size(); row++) {
-      if (column.isNullAt(row)) {
-        continue;
-      }
-      if (column instanceof LongColumn longs) {
-        hashes[row] =
-            wide
-                ? Murmur3_x86_32.hashLong(longs.getLong(row), hashes[row])
-                : Murmur3_x86_32.hashInt(longs.getInt(row), hashes[row]);
-      } else {
-        hashes[row] = ((BytesColumn) column).murmur(row, hashes[row]);
-      }
+    if (column instanceof BytesColumn bytes) {
+      hashBytes(bytes, hashes);
+    } else if (storage == Storage.LONG || storage == Storage.DECIMAL) {
+      hashLongs((LongColumn) column, hashes);
+    } else {
+      hashInts((LongColumn) column, hashes);
+    }
+  }
+
+  private static void hashBytes(BytesColumn column, int[] hashes) {
+    for (int row = 0, rows = column.size(); row < rows; row++) {
+      hashes[row] = column.isNullAt(row) ? hashes[row] : column.murmur(row, hashes[row]);
+    }
+  }
+
+  private static void hashLongs(LongColumn column, int[] hashes) {
+    for (int row = 0, rows = column.size(); row < rows; row++) {
+      hashes[row] =
+          column.isNullAt(row)
+              ? hashes[row]
+              : Murmur3_x86_32.hashLong(column.getLong(row), hashes[row]);
+    }
+  }
+
+  private static void hashInts(LongColumn column, int[] hashes) {
+    for (int row = 0, rows = column.size(); row < rows; row++) {
+      hashes[row] =
+          column.isNullAt(row)
+              ? hashes[row]
+              : Murmur3_x86_32.hashInt((int) column.getLong(row), hashes[row]);
     }
   }
 }

@@ -3,6 +3,7 @@ package io.lockstep.spark.shim;
 import org.apache.spark.PartitionIdPassthrough;
 import org.apache.spark.ShuffleDependency;
 import org.apache.spark.rdd.RDD;
+import org.apache.spark.shuffle.ShuffleHandle;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.UnsafeRowSerializer;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
@@ -35,6 +36,11 @@ public final class Shuffles {
         conf.shuffleChecksumMismatchQueryLevelRollbackEnabled(),
         ClassTag.apply(int.class),
         ClassTag.apply(InternalRow.class),
-        ClassTag.apply(InternalRow.class));
+        ClassTag.apply(InternalRow.class)) {
+      @Override
+      public ShuffleHandle shuffleHandle() {
+        return ShuffleWriters.writingOnce(super.shuffleHandle(), this);
+      }
+    };
   }
 }
