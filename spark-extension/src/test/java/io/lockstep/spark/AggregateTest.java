@@ -5,15 +5,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lockstep.spark.exec.LockstepAggregate;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Aggregates without grouping above a join. */
+/** Aggregates above a join. */
 class AggregateTest extends SparkTest {
   private static final String JOINED = " FROM y FULL JOIN x USING (k)";
 
@@ -27,9 +30,13 @@ class AggregateTest extends SparkTest {
     table("y", 2, "k", "SELECT id * 2 % 90 k, id v, IF(id < 0, id, NULL) never FROM range(70)");
   }
 
-  /** By the plan's text, which shows its subqueries too. */
-  private static void totals(String sql) {
-    assertThat(sameRows(sql).toString()).contains("LockstepAggregate");
+  /** Asserts the rows and the node, and returns how many of Spark's aggregates are left. */
+  private static int totals(String sql) {
+    Plan plan = sameRows(sql);
+    assertThat(plan.withSubqueries().flatMap(part -> part.all(LockstepAggregate.class).stream()))
+        .as(plan.toString())
+        .isNotEmpty();
+    return plan.all(HashAggregateExec.class).size();
   }
 
   private static String each(String call, int... columns) {
@@ -48,11 +55,13 @@ class AggregateTest extends SparkTest {
             ", ",
             "count(*), count(never), sum(never), avg(never), min(never)",
             each("count(#)", IntStream.range(0, TypesTest.FLAT.size()).toArray()),
-            each("sum(#), avg(#)", 1, 2, 3, 5, 6),
+            each("sum(#), avg(#)", 1, 2, 3, 5, 6, 8),
             each("string(min(#)), string(max(#))", 0, 1, 2, 3, 4, 5, 6, 7, 8, 12, 13, 14));
     totals("SELECT " + functions + JOINED);
     totals("SELECT " + functions + " FROM y JOIN x USING (k) WHERE k > 70");
+    totals("SELECT count(*), sum(c9), avg(c9), try_sum(c9)" + JOINED);
     totals("SELECT count(*)" + JOINED);
+    assertThat(totals("SELECT k, " + functions + JOINED + " GROUP BY k")).isZero();
     totals(
         "SELECT "
             + each("sum(#), avg(#), min(#), max(#)", 5)
@@ -63,6 +72,91 @@ class AggregateTest extends SparkTest {
   void narrowDecimalsAreSummedUnscaled() {
     table("d", 2, "k", "SELECT id k, CAST(id - 9.25 AS DECIMAL(7, 2)) price FROM range(50)");
     totals("SELECT sum(price), avg(price) FROM y LEFT JOIN d USING (k)");
+  }
+
+  @ParameterizedTest
+  @MethodSource("io.lockstep.spark.TypesTest#keys")
+  void groupsOnAKeyOfAnyTypeSpanBatches(String key) {
+    String rows =
+        "SELECT IF(n = 4, NULL, %s) k, nullif(id %% 3, 0) j, id v FROM (SELECT id, id %% %d n FROM range(60))";
+    table("p", 2, "k", rows.formatted(key, 19));
+    table("q", 2, "k", rows.formatted(key, 7));
+    set(BATCH_ROWS, 5);
+    String sql =
+        "SELECT string(k) name, count(*), sum(p.v * q.v) + 1, max(q.j) FROM p FULL JOIN q USING (k) GROUP BY k";
+
+    if (key.contains("NaN")) {
+      assertThat(sameRows(sql).all(LockstepAggregate.class))
+          .as("floats are grouped by a computed key")
+          .isEmpty();
+    } else {
+      assertThat(totals(sql)).isZero();
+    }
+  }
+
+  @Test
+  void groupsOnAllOrTheStartOfACompositeKey() {
+    String rows = "SELECT nullif(id %% 7, 3) k, nullif(id %% %d, 0) j, id v FROM range(200)";
+    table("p", 2, "k,j", rows.formatted(5));
+    table("q", 2, "k,j", rows.formatted(3));
+    set(BATCH_ROWS, 7);
+    String joined = " FROM p LEFT JOIN q USING (k, j)";
+
+    assertThat(
+            totals(
+                "SELECT j, sum(q.v), avg(p.v - q.v)"
+                    + joined
+                    + " GROUP BY j, k HAVING count(q.v) < 30"))
+        .isZero();
+    assertThat(totals("SELECT DISTINCT k, j FROM p JOIN q USING (k, j)")).isZero();
+    assertThat(totals("SELECT k, min(q.v)" + joined + " GROUP BY k"))
+        .as("a shuffle follows")
+        .isOne();
+    totals("SELECT count(DISTINCT k), sum(q.v)" + joined);
+    totals("SELECT k, j, count(*)" + joined + " WHERE p.v < 0 GROUP BY k, j");
+    for (String key : List.of("j", "k, j, p.v", "q.k")) {
+      assertThat(
+              sameRows("SELECT count(*)" + joined + " GROUP BY " + key)
+                  .all(LockstepAggregate.class))
+          .isEmpty();
+    }
+  }
+
+  @Test
+  void groupsStayPartitionedForWhatIsAbove() {
+    String groups = "SELECT k, count(*) n FROM y JOIN x USING (k) GROUP BY k";
+    totals("SELECT k, sum(n) FROM (%1$s UNION ALL %1$s) GROUP BY k".formatted(groups));
+    totals("SELECT * FROM (%s) JOIN y USING (k)".formatted(groups));
+  }
+
+  @Test
+  void wideDecimalsOverflowAsInSpark() {
+    String most = "9".repeat(38);
+    table(
+        "p",
+        2,
+        "k",
+        "SELECT 1L k, CAST(v AS DECIMAL(38, 0)) v FROM VALUES %1$s, %1$s, %1$s, -%1$s, -%1$s, -5 t(v)"
+            .formatted(most));
+    String sql = "SELECT sum(p.v) FROM p JOIN x USING (k)";
+    totals(sql);
+    totals(sql + " WHERE p.v > -9 AND p.v < 0");
+    assertThatThrownBy(() -> stockRows(() -> spark.sql(sql + " WHERE p.v > 0")))
+        .hasMessageContaining("ARITHMETIC_OVERFLOW");
+    assertThatThrownBy(() -> spark.sql(sql + " WHERE p.v > 0").collect())
+        .hasMessageContaining("ARITHMETIC_OVERFLOW");
+    set("spark.sql.ansi.enabled", false);
+    totals(sql + " WHERE p.v < 0");
+  }
+
+  @Test
+  void fieldsOfPaddedAndNullStructs() {
+    table(
+        "p",
+        2,
+        "k",
+        "SELECT id k, IF(id % 3 = 0, NULL, named_struct('a', nullif(id % 4, 0), 'b', id)) s FROM range(50)");
+    totals("SELECT count(s), count(s.a), sum(s.b), min(s.b) FROM y LEFT JOIN p USING (k)");
   }
 
   @Test
@@ -103,8 +197,7 @@ class AggregateTest extends SparkTest {
   @ValueSource(
       strings = {
         "try_sum(c4)",
-        "sum(c9)",
-        "avg(c8)",
+        "sum(c8 * 2)",
         "sum(v + c3)",
         "count(DISTINCT v)",
         "count(v, c3)",

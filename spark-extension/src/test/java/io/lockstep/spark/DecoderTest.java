@@ -75,6 +75,56 @@ class DecoderTest extends FileTest {
   }
 
   @ParameterizedTest
+  @CsvSource({"snappy, v1, 1", "none, v1, 4096", "zstd, v2, 333"})
+  void readsNestedColumnsThatSparkWrites(String codec, String version, int batchRows)
+      throws IOException {
+    List<String> types =
+        List.of(
+            "sequence(0, n % 4)",
+            "slice(array(n, NULL, -n), 1, int(n % 4))",
+            "IF(n = 1201, sequence(1, 9000), array_repeat(int(n), int(n % 2)))",
+            "map(string(n % 9), array(n, NULL), 'other', NULL)",
+            "IF(n % 2 = 0, map_from_arrays(slice(array(n), 1, 0), slice(array(1D), 1, 0)), map(n, n / 3))",
+            "named_struct('a', nullif(n % 3, 0), 'b', IF(n % 7 = 0, NULL, named_struct('c', string(n % 5), 'd', n % 2 = 0)))",
+            "array(named_struct('a', IF(n % 2 = 0, NULL, array(array(n), slice(array(n), 1, 0), NULL)), 'b', n), NULL)",
+            "named_struct('tags', array_repeat(string(n % 6), int(n % 3)), 'day', date_add(DATE'2020-01-01', int(n)))");
+    Path file =
+        writtenBySpark(
+            "SELECT id k, named_struct('x', id) required, array(id) one, "
+                + TypesTest.columns(types)
+                + " FROM (SELECT id, IF(id < 2400, id, id DIV 400) n FROM range(0, 3500, 1, 1))",
+            Map.of(
+                "compression",
+                codec,
+                "parquet.writer.version",
+                version,
+                "parquet.page.size",
+                "900",
+                "parquet.block.size",
+                "70000"));
+    set(BATCH_ROWS, batchRows);
+
+    assertThat(ParquetProbe.undecodable(spark, file)).isEmpty();
+    merges(2, ALL_ROWS);
+    merges(2, SOME_ROWS);
+    merges(2, ALL_ROWS + " WHERE c5.a = 2 AND k > 1700");
+    merges(2, "SELECT k, c5.b.c, c6.b, size(c7.tags) FROM probe FULL JOIN t USING (k)");
+  }
+
+  @Test
+  void leavesOlderFormsOfNestingAndMissingFieldsToSparksReader() throws IOException {
+    set("spark.sql.parquet.writeLegacyFormat", true);
+    Path file =
+        writtenBySpark(
+            "SELECT id k, array(id) a, map(id, id) m, named_struct('x', id) s FROM range(0, 99, 1, 1)",
+            Map.of());
+    declare(file, "k BIGINT, a ARRAY<BIGINT>, s STRUCT<X: BIGINT, added: INT>");
+
+    assertThat(ParquetProbe.undecodable(spark, file)).containsExactly("a", "s");
+    merges(2, ALL_ROWS);
+  }
+
+  @ParameterizedTest
   @ValueSource(
       strings = {"PARQUET_VERSION V1, COMPRESSION snappy", "PARQUET_VERSION V2, COMPRESSION zstd"})
   void readsWhatDuckDbWrites(String options) throws IOException, SQLException {
@@ -84,7 +134,8 @@ class DecoderTest extends FileTest {
             """
             SELECT i k, CASE WHEN i % 7 > 0 THEN (hash(i) >> 1)::BIGINT END big, (i * 31)::INT whole, i % 2 = 0 flag,
               CASE WHEN i % 3 > 0 THEN 'name' || (i % 20) END word, (i / 8)::DECIMAL(12, 3) price,
-              DATE '2020-01-01' + i::INT AS day, TIMESTAMP '2020-01-01' + to_seconds(i) AS moment, NULL::INT AS unknown
+              DATE '2020-01-01' + i::INT AS day, TIMESTAMP '2020-01-01' + to_seconds(i) AS moment, NULL::INT AS unknown,
+            CASE WHEN i % 4 > 0 THEN {'x': nullif(i % 5, 0), 'y': {'z': 'z' || (i % 3)}} END point
             FROM range(5000) r(i) ORDER BY i
             """,
             options + ", ROW_GROUP_SIZE 2048");
@@ -130,7 +181,7 @@ class DecoderTest extends FileTest {
       throws IOException {
     Path file =
         writtenBySpark(
-            "SELECT id k, IF(id % 3 = 0, NULL, id % 5) small, string(id % 4) word, id % 2 = 0 flag FROM range(0, 300, 1, 1)",
+            "SELECT id k, IF(id % 3 = 0, NULL, id % 5) small, string(id % 4) word, id % 2 = 0 flag, array_repeat(named_struct('a', nullif(id % 3, 0), 'b', id), int(id % 3)) nested FROM range(0, 300, 1, 1)",
             Map.of(
                 "compression",
                 codec,

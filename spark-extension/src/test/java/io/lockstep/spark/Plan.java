@@ -25,6 +25,15 @@ record Plan(SparkPlan root) {
     return nodes(root).filter(kind::isInstance).map(kind::cast).toList();
   }
 
+  /** The plan, and those of its subqueries at any depth. */
+  Stream<Plan> withSubqueries() {
+    return Stream.concat(
+        Stream.of(this),
+        nodes(root)
+            .flatMap(node -> Scala.<SparkPlan>list(node.subqueries()).stream())
+            .flatMap(inner -> new Plan(inner).withSubqueries()));
+  }
+
   List<LockstepJoin> joins() {
     return all(LockstepJoin.class);
   }

@@ -27,6 +27,7 @@ class ProjectTest {
           "scan",
           "shuffle",
           "join",
+          "totals",
           "exec",
           "plan",
           "explain");

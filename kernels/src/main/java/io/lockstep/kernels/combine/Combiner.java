@@ -1,5 +1,6 @@
 package io.lockstep.kernels.combine;
 
+import io.lockstep.kernels.keys.Buffers;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,12 @@ public final class Combiner {
   private boolean mayLeaveGaps;
   private boolean gaps;
   private boolean busy;
+  private boolean started;
+
+  /** Whether each left row's first match is its only one, and has passed any condition. */
+  private boolean single;
+
+  private int[] matchedRows = new int[0];
   private int leftRow;
   private int unsettledRow;
   private int candidate = NOT_STARTED;
@@ -58,6 +65,7 @@ public final class Combiner {
   /** Starts on what the window and the matches now hold. */
   public void open() {
     busy = true;
+    started = false;
     leftRow = window.leftFrom;
     unsettledRow = window.rightFrom;
     if (kind.keepsUnmatchedRight()) {
@@ -77,8 +85,10 @@ public final class Combiner {
 
   /** Writes the next pairs, at most twice the batch size, and returns how many: possibly none. */
   public int resume(Positions left, Positions right) {
-    boolean oneRowEach = kind.onlyTestsForMatch() || !matches.longRuns;
-    if (condition == null && oneRowEach && !kind.keepsUnmatchedRight() && !inLongRun()) {
+    if (!started) {
+      start();
+    }
+    if (single && !kind.keepsUnmatchedRight()) {
       busy = false;
       gaps = mayLeaveGaps && overAThirdMatch();
       return gaps || kind == JoinKind.LEFT || kind == JoinKind.EXISTENCE
@@ -103,6 +113,39 @@ public final class Combiner {
       }
     }
     return size;
+  }
+
+  private void start() {
+    started = true;
+    single =
+        !inLongRun()
+            && (condition == null
+                ? kind.onlyTestsForMatch() || !matches.longRuns
+                : !matches.longRuns && tryToTestAll(condition));
+    if (single && kind.keepsUnmatchedRight()) {
+      for (int i = 0, count = listMatched(); i < count; i++) {
+        matchedRight.set(window.rightBase + matches.first[matchedRows[i]]);
+      }
+    }
+  }
+
+  /** Unmatches the pairs that fail. One that throws is left to be reached in its turn. */
+  private boolean tryToTestAll(Condition test) {
+    int[] first = matches.first;
+    try {
+      for (int i = 0, count = listMatched(); i < count; i++) {
+        int row = matchedRows[i];
+        first[row] |= test.test(row, first[row]) ? 0 : -1;
+      }
+      return true;
+    } catch (Exception thrownAgainLater) {
+      return false;
+    }
+  }
+
+  private int listMatched() {
+    matchedRows = Buffers.atLeast(matchedRows, window.leftTo - window.leftFrom);
+    return select(matches.first, window.leftFrom, window.leftTo, 1, matchedRows);
   }
 
   private boolean inLongRun() {
@@ -181,6 +224,10 @@ public final class Combiner {
 
   /** Returns false if it paused because the output is full. */
   private boolean combineRuns() {
+    if (single) {
+      interleaveSides();
+      return leftRow == window.leftTo && settleRight(window.rightSettled);
+    }
     if (candidate == NOT_STARTED
         && condition == null
         && matches.longRuns
@@ -206,6 +253,36 @@ public final class Combiner {
       candidate = NOT_STARTED;
     }
     return !kind.keepsUnmatchedRight() || settleRight(window.rightSettled);
+  }
+
+  /**
+   * Where both sides' unmatched rows may be kept: takes the next row of one side or the other at
+   * each step, always writes it, and moves the output cursor by whether it is kept.
+   */
+  private void interleaveSides() {
+    int[] first = matches.first;
+    int[] place = matches.place;
+    int[] outLefts = lefts;
+    int[] outRights = rights;
+    int keepsLeft = kind.keepsUnmatchedLeft() ? 1 : 0;
+    int settled = window.rightSettled;
+    int left = leftRow;
+    int right = unsettledRow;
+    int at = size;
+    while (left < window.leftTo && at < limit) {
+      int onRight = ((right - place[left]) & (right - settled)) >> 31;
+      int match = first[left];
+      outLefts[at] = left | onRight;
+      outRights[at] = (right & onRight) | (match & ~onRight);
+      at +=
+          ((matchedRight.bit(window.rightBase + right) ^ 1) & onRight)
+              | ((~match >>> 31 | keepsLeft) & ~onRight);
+      right -= onRight;
+      left += 1 + onRight;
+    }
+    size = at;
+    leftRow = left;
+    unsettledRow = right;
   }
 
   /**
@@ -280,7 +357,7 @@ public final class Combiner {
 
   private boolean settleRight(int end) {
     for (; unsettledRow < end; unsettledRow++) {
-      if (!matchedRight.get(window.rightBase + unsettledRow)) {
+      if (matchedRight.bit(window.rightBase + unsettledRow) == 0) {
         if (size == limit) {
           return false;
         }

@@ -24,7 +24,7 @@ final class RowFlags {
     words[(int) ((row >>> 6) - firstWord)] |= 1L << row;
   }
 
-  boolean get(long row) {
-    return (words[(int) ((row >>> 6) - firstWord)] & (1L << row)) != 0;
+  int bit(long row) {
+    return (int) (words[(int) ((row >>> 6) - firstWord)] >>> row) & 1;
   }
 }

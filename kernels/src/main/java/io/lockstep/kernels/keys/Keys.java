@@ -76,6 +76,11 @@ public abstract sealed class Keys permits LongKeys, ByteKeys {
     return compareValues(row, other, otherRow) == 0;
   }
 
+  /** 0 if two rows have the same key or both have none, and otherwise 1. */
+  public int differs(int row, int otherRow) {
+    return compare(row, this, otherRow) == 0 ? 0 : 1;
+  }
+
   static long mix(long value) {
     value = (value ^ (value >>> 32)) * 0xD6E8FEB86659FD93L;
     value = (value ^ (value >>> 32)) * 0xD6E8FEB86659FD93L;

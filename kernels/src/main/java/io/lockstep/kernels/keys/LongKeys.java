@@ -44,6 +44,13 @@ public final class LongKeys extends Keys {
   }
 
   @Override
+  public int differs(int row, int otherRow) {
+    long difference =
+        (values[row] ^ values[otherRow]) | (mayHaveNulls ? nulls[row] ^ nulls[otherRow] : 0);
+    return (int) ((difference | -difference) >>> 63);
+  }
+
+  @Override
   public int sharedBytes(int row, Keys other, int otherRow) {
     return 0;
   }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Arrays, as ranges of a column of elements, or maps, as ranges of a column of keys and one of
  * values. The ranges lie end to end, except after a gather, when the elements are the source's.
  */
-public final class ArrayColumn extends SpanColumn {
+public final class ArrayColumn extends SpanColumn implements NestedColumn {
   private final Column[] ownElements;
   private Column[] elements;
 
@@ -24,11 +24,46 @@ public final class ArrayColumn extends SpanColumn {
   }
 
   @Override
+  public Column[] parts() {
+    return elements;
+  }
+
+  /**
+   * Adds rows for the elements that were appended, and returns how many there should now be.
+   *
+   * @param offsets where each row starts among those, and where the last ends
+   */
+  public int addRows(int[] present, int[] offsets, int count) {
+    int first = elementsBefore(size);
+    reserve(count);
+    for (int i = 0; i < count; i++) {
+      starts[size + i] = first + offsets[i];
+      lengths[size + i] = offsets[i + 1] - offsets[i];
+    }
+    commitRows(present, count);
+    return elementsBefore(size);
+  }
+
+  private int elementsBefore(int row) {
+    return row == 0 ? 0 : starts[row - 1] + lengths[row - 1];
+  }
+
+  @Override
   void truncateValues(int rows) {
     elements = ownElements;
     for (Column column : elements) {
-      column.truncate(rows == 0 ? 0 : starts[rows - 1] + lengths[rows - 1]);
+      column.truncate(elementsBefore(rows));
     }
+  }
+
+  @Override
+  void moveToFront(int from) {
+    int first = elementsBefore(from);
+    for (Column column : elements) {
+      column.dropFirst(first);
+    }
+    shiftStarts(from, size, -first);
+    moveSpansToFront(from);
   }
 
   @Override
@@ -98,10 +133,8 @@ public final class ArrayColumn extends SpanColumn {
       return;
     }
     out.putInts(lengths, from, to);
-    int first = from < to ? starts[from] : 0;
-    int end = from < to ? starts[to - 1] + lengths[to - 1] : 0;
     for (Column column : elements) {
-      column.encode(first, end, out);
+      column.encode(elementsBefore(from), elementsBefore(to), out);
     }
   }
 
@@ -128,8 +161,14 @@ public final class ArrayColumn extends SpanColumn {
   long valueBytes(int from, int to) {
     long bytes = (long) (to - from) * Integer.BYTES;
     for (Column column : elements) {
-      for (int row = from; row < to; row++) {
-        bytes += column.bytes(starts[row], starts[row] + lengths[row]);
+      if (elements == ownElements) {
+        bytes += column.bytes(elementsBefore(from), elementsBefore(to));
+      } else if (column instanceof LongColumn) {
+        bytes += totalLength(from, to) * (1 + Long.BYTES);
+      } else {
+        for (int row = from; row < to; row++) {
+          bytes += column.bytes(starts[row], starts[row] + lengths[row]);
+        }
       }
     }
     return bytes;

@@ -16,9 +16,6 @@ public interface BatchSource extends AutoCloseable {
    */
   default void skipBelow(Keys keys, int row) {}
 
-  /** Asks, before the first read, for no more rows at a time than this. A source may ignore it. */
-  default void limitReads(int rows) {}
-
   /** How many rows to make room for before the first read: 0 if that is not known. */
   default long knownRows() {
     return 0;

@@ -147,12 +147,6 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
     used += length;
   }
 
-  private void shiftStarts(int from, int to, int shift) {
-    for (int row = from; row < to; row++) {
-      starts[row] += shift;
-    }
-  }
-
   /** Shares the source's dictionary, if it has one and this column holds no other bytes. */
   private boolean share(BytesColumn source) {
     if (source.frozen && (data == source.data || (owns() && used == 0))) {
@@ -182,9 +176,7 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
       System.arraycopy(buffer, first, buffer, 0, used);
       shiftStarts(from, size, -first);
     }
-    System.arraycopy(starts, from, starts, 0, size - from);
-    System.arraycopy(lengths, from, lengths, 0, size - from);
-    moveNullsToFront(from);
+    moveSpansToFront(from);
   }
 
   @Override
@@ -280,14 +272,6 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
     return (long) (to - from) * Integer.BYTES + totalLength(from, to);
   }
 
-  private long totalLength(int from, int to) {
-    long total = 0;
-    for (int row = from; row < to; row++) {
-      total += lengths[row];
-    }
-    return total;
-  }
-
   @Override
   public long retainedBytes() {
     return slotBytes() + buffer.length;
@@ -319,6 +303,30 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
       bytes += Long.BYTES + ((lengths[row] + 7L) & -Long.BYTES);
     }
     return bytes;
+  }
+
+  /** The lower half of a wide decimal's unscaled value, or 0 for NULL. */
+  public long lowWord(int row) {
+    int length = Math.min(lengths[row], Long.BYTES);
+    return signed(starts[row] + lengths[row] - length, length);
+  }
+
+  /** Its upper half. */
+  public long highWord(int row) {
+    int length = lengths[row] - Long.BYTES;
+    return length > 0 ? signed(starts[row], length) : lowWord(row) >> 63;
+  }
+
+  /** Up to eight bytes, as a big-endian number with a sign. */
+  private long signed(int start, int length) {
+    if (length > 0 && start <= data.length - Long.BYTES) {
+      return Long.reverseBytes((long) Block.WORDS.get(data, start)) >> (-length * Byte.SIZE);
+    }
+    long value = 0;
+    for (int i = 0; i < length; i++) {
+      value = i == 0 ? data[start] : value << Byte.SIZE | (data[start + i] & 0xFF);
+    }
+    return value;
   }
 
   /** Spark's hash of a row that is not NULL. */

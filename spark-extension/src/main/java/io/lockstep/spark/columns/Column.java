@@ -105,12 +105,7 @@ public abstract class Column extends ColumnVector {
     }
   }
 
-  void moveToFront(int from) {
-    Column rest = Columns.create(type);
-    rest.append(this, from, size - from);
-    clear();
-    append(rest, 0, rest.size);
-  }
+  abstract void moveToFront(int from);
 
   /** Finishes {@link #moveToFront} for a column that has moved its own values. */
   final void moveNullsToFront(int from) {
@@ -198,6 +193,17 @@ public abstract class Column extends ColumnVector {
     size += count;
   }
 
+  /** Finishes rows whose slots are filled, with a NULL wherever {@code present} is 0. */
+  final void commitRows(int[] present, int count) {
+    int all = 1;
+    for (int i = 0; i < count; i++) {
+      nulls[size + i] = (byte) (present[i] ^ 1);
+      all &= present[i];
+    }
+    mayHaveNulls |= all == 0;
+    size += count;
+  }
+
   final void encode(int from, int to, BlockWriter out) {
     out.putByte(mayHaveNulls ? 1 : 0);
     if (mayHaveNulls) {
@@ -231,15 +237,19 @@ public abstract class Column extends ColumnVector {
 
   @Override
   public final int numNulls() {
+    return nullsIn(0, size);
+  }
+
+  public final int nullsIn(int from, int to) {
     if (!mayHaveNulls) {
       return 0;
     }
     int count = 0;
-    int row = 0;
-    for (; row + Long.BYTES <= size; row += Long.BYTES) {
+    int row = from;
+    for (; row + Long.BYTES <= to; row += Long.BYTES) {
       count += Long.bitCount((long) Block.WORDS.get(nulls, row));
     }
-    for (; row < size; row++) {
+    for (; row < to; row++) {
       count += nulls[row];
     }
     return count;

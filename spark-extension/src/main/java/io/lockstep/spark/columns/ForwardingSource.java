@@ -16,11 +16,6 @@ public abstract class ForwardingSource implements BatchSource {
   }
 
   @Override
-  public final void limitReads(int rows) {
-    source.limitReads(rows);
-  }
-
-  @Override
   public long knownRows() {
     return source.knownRows();
   }

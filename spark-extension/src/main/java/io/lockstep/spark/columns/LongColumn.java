@@ -25,6 +25,11 @@ public final class LongColumn extends Column implements FlatColumn {
     return values;
   }
 
+  public void append(long value) {
+    reserve(1);
+    values[size++] = value;
+  }
+
   @Override
   public void spread(int at, int[] defined, int count) {
     int next = size - 1;

@@ -47,6 +47,26 @@ abstract class SpanColumn extends Column {
     return end - start;
   }
 
+  final void shiftStarts(int from, int to, int shift) {
+    for (int row = from; row < to; row++) {
+      starts[row] += shift;
+    }
+  }
+
+  final void moveSpansToFront(int from) {
+    System.arraycopy(starts, from, starts, 0, size - from);
+    System.arraycopy(lengths, from, lengths, 0, size - from);
+    moveNullsToFront(from);
+  }
+
+  final long totalLength(int from, int to) {
+    long total = 0;
+    for (int row = from; row < to; row++) {
+      total += lengths[row];
+    }
+    return total;
+  }
+
   final long slotBytes() {
     return nulls.length * (1L + 2 * Integer.BYTES);
   }

@@ -9,7 +9,7 @@ import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.unsafe.types.CalendarInterval;
 
 /** Structs, and the types that Spark's vectors hold as structs: a column for each field. */
-public final class StructColumn extends Column {
+public final class StructColumn extends Column implements NestedColumn {
   private final Storage storage;
   private final Column[] fields;
 
@@ -17,6 +17,18 @@ public final class StructColumn extends Column {
     super(type);
     this.storage = storage;
     this.fields = fields.toArray(Column[]::new);
+  }
+
+  @Override
+  public Column[] parts() {
+    return fields;
+  }
+
+  /** Adds rows for what was appended to the fields, and returns how many those should now have. */
+  public int addRows(int[] present, int count) {
+    reserve(count);
+    commitRows(present, count);
+    return size;
   }
 
   @Override
@@ -42,9 +54,9 @@ public final class StructColumn extends Column {
     switch (storage) {
       case INTERVAL -> {
         CalendarInterval interval = row.getInterval(ordinal);
-        ((LongColumn) fields[0]).extend(1)[size] = interval.months;
-        ((LongColumn) fields[1]).extend(1)[size] = interval.days;
-        ((LongColumn) fields[2]).extend(1)[size] = interval.microseconds;
+        ((LongColumn) fields[0]).append(interval.months);
+        ((LongColumn) fields[1]).append(interval.days);
+        ((LongColumn) fields[2]).append(interval.microseconds);
       }
       case VARIANT -> {
         byte[][] parts = Changes40.variant(row, ordinal);

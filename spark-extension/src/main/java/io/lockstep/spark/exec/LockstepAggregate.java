@@ -1,9 +1,13 @@
 package io.lockstep.spark.exec;
 
+import io.lockstep.spark.columns.Limits;
+import io.lockstep.spark.rows.Expressions;
+import io.lockstep.spark.rows.Shape;
+import io.lockstep.spark.rows.UnsafeRows;
 import io.lockstep.spark.shim.PlanNode;
 import io.lockstep.spark.shim.Rdds;
 import io.lockstep.spark.shim.Scala;
-import io.lockstep.spark.totals.Totals;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.lang3.StringUtils;
@@ -11,76 +15,45 @@ import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.InterpretedUnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Partial$;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
-import org.apache.spark.sql.catalyst.plans.physical.SinglePartition$;
-import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
-import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
 import org.apache.spark.sql.execution.metric.SQLMetric;
-import org.apache.spark.sql.execution.metric.SQLMetrics;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
 import scala.collection.immutable.Seq;
 
 /**
- * Takes the place of Spark's partial aggregate without grouping above a join, which would branch on
- * each value's NULL flag. Spark's final aggregate still merges the tasks' buffers.
+ * Takes the place of Spark's partial aggregate above a join, which would branch on each value's
+ * NULL flag, and hash groups that come one after another. It gives each group's key, then the
+ * buffers that Spark's would.
  */
 public final class LockstepAggregate extends PlanNode {
   private static final long serialVersionUID = 1;
 
+  private final Seq<Expression> key;
   private final Seq<Expression> functions;
   private final Seq<Attribute> output;
+  private final Limits limits;
   private final SparkPlan child;
 
-  /** The child must give Lockstep's own batches. */
-  public LockstepAggregate(Seq<Expression> functions, Seq<Attribute> output, SparkPlan child) {
+  /** The child must give Lockstep's own batches, in the order of the key if there is one. */
+  public LockstepAggregate(
+      Seq<Expression> key,
+      Seq<Expression> functions,
+      Seq<Attribute> output,
+      Limits limits,
+      SparkPlan child) {
+    this.key = key;
     this.functions = functions;
     this.output = output;
+    this.limits = limits;
     this.child = child;
-  }
-
-  /**
-   * The node in place of this plan, if it is such an aggregate and all of its functions are simple.
-   */
-  public static SparkPlan replace(SparkPlan plan) {
-    if (!(plan instanceof HashAggregateExec aggregate)
-        || aggregate.groupingExpressions().nonEmpty()) {
-      return plan;
-    }
-    SparkPlan input =
-        aggregate.child() instanceof ProjectExec project
-                && project.projectList().forall(Attribute.class::isInstance)
-            ? project.child()
-            : aggregate.child();
-    List<AggregateExpression> calls = Scala.list(aggregate.aggregateExpressions());
-    if (!(input instanceof LockstepJoin)
-        || !input.supportsColumnar()
-        || calls.isEmpty()
-        || !calls.stream().allMatch(LockstepAggregate::isSimple)) {
-      return plan;
-    }
-    SparkPlan totals =
-        new LockstepAggregate(
-            Scala.seq(calls.stream().map(AggregateExpression::aggregateFunction).toList()),
-            Scala.seq(aggregate.output()),
-            input);
-    totals.copyTagsFrom(plan);
-    return totals;
-  }
-
-  private static boolean isSimple(AggregateExpression call) {
-    return call.mode() == Partial$.MODULE$
-        && !call.isDistinct()
-        && call.filter().isEmpty()
-        && Totals.supports(call.aggregateFunction());
   }
 
   @Override
   protected List<Object> arguments() {
-    return List.of(functions, output, child);
+    return List.of(key, functions, output, limits, child);
   }
 
   @Override
@@ -95,41 +68,55 @@ public final class LockstepAggregate extends PlanNode {
 
   @Override
   protected SparkPlan withInputs(List<SparkPlan> inputs) {
-    return new LockstepAggregate(functions, output, inputs.get(0));
+    return new LockstepAggregate(key, functions, output, limits, inputs.get(0));
   }
 
   @Override
   public Partitioning outputPartitioning() {
-    Partitioning below = child.outputPartitioning();
-    return below == SinglePartition$.MODULE$
-        ? below
-        : new UnknownPartitioning(below.numPartitions());
+    return OutputLayout.narrowed(child.outputPartitioning(), outputSet());
   }
 
   @Override
   protected Map<String, SQLMetric> createMetrics() {
-    return Map.of(
-        NodeOutput.OUTPUT_ROWS, SQLMetrics.createMetric(sparkContext(), "number of output rows"));
+    return NodeOutput.commonMetrics(sparkContext());
   }
 
   @Override
   protected Map<String, String> details() {
-    return Map.of("Partial", StringUtils.abbreviate(functions.mkString("[", ", ", "]"), 500));
+    Map<String, String> details = new LinkedHashMap<>();
+    details.put("Key", key.mkString("[", ", ", "]"));
+    details.put("Functions", StringUtils.abbreviate(functions.mkString("[", ", ", "]"), 500));
+    return details;
+  }
+
+  /** One row for each task is not worth the code that Spark would generate to convert it. */
+  @Override
+  public boolean supportsColumnar() {
+    return key.nonEmpty();
   }
 
   @Override
   public RDD<InternalRow> doExecute() {
-    List<AggregateFunction> calls =
-        Scala.<Expression>list(functions).stream().map(AggregateFunction.class::cast).toList();
-    List<Attribute> input = Scala.list(child.output());
-    SQLMetric rows = longMetric(NodeOutput.OUTPUT_ROWS);
+    List<Expression> columns = Expressions.references(Shape.of(this).types());
+    return Rdds.map(
+        doExecuteColumnar(),
+        InternalRow.class,
+        (task, partition, batches) ->
+            new UnsafeRows(
+                batches, InterpretedUnsafeProjection.createProjection(Scala.seq(columns))));
+  }
+
+  @Override
+  public RDD<ColumnarBatch> doExecuteColumnar() {
     return Rdds.map(
         child.executeColumnar(),
-        InternalRow.class,
-        (task, partition, batches) -> {
-          InternalRow buffers = Totals.of(calls, input, batches);
-          rows.add(1);
-          return Scala.seq(List.of(buffers)).iterator();
-        });
+        ColumnarBatch.class,
+        new AggregateOutput.Opener(
+            Scala.list(key),
+            Scala.<Expression>list(functions).stream().map(AggregateFunction.class::cast).toList(),
+            Scala.list(child.output()),
+            Shape.of(this).types(),
+            limits,
+            metricsByName()));
   }
 }

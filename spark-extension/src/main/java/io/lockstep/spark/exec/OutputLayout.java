@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.physical.HashPartitioningLike;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
@@ -49,6 +50,23 @@ record OutputLayout(LockstepJoin join, JoinLayout layout) {
             .filter(one -> seen.add(((Expression) one).canonicalized()))
             .limit(MOST_ALTERNATIVES)
             .toList();
+    return collect(kept, count);
+  }
+
+  /** What is left of a partitioning where only some columns are. */
+  static Partitioning narrowed(Partitioning partitioning, AttributeSet columns) {
+    return collect(
+        alternatives(partitioning).stream()
+            .filter(
+                one ->
+                    one instanceof Expression hashed
+                        ? hashed.references().subsetOf(columns)
+                        : one == SinglePartition$.MODULE$)
+            .toList(),
+        partitioning.numPartitions());
+  }
+
+  private static Partitioning collect(List<Partitioning> kept, int count) {
     return switch (kept.size()) {
       case 0 -> new UnknownPartitioning(count);
       case 1 -> kept.get(0);

@@ -7,6 +7,7 @@ import io.lockstep.spark.columns.Column;
 import io.lockstep.spark.columns.LongColumn;
 import io.lockstep.spark.rows.ColumnsRow;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Finds the values of some slots for the rows of a stage's chunk. */
 final class SlotColumns {
@@ -17,6 +18,9 @@ final class SlotColumns {
 
   /** By slot: whether it is a column of the lane that is being joined to the stage. */
   private final boolean[] onRight;
+
+  /** The slots that have several sources. */
+  private final int[] merged;
 
   private final Resolver resolver;
 
@@ -46,6 +50,7 @@ final class SlotColumns {
                   .map(source -> resolver.positions(source.step()))
                   .toArray(Positions[]::new);
     }
+    merged = IntStream.range(0, slots.size()).filter(slot -> columns[slot].length > 1).toArray();
   }
 
   /** Must be called for each new chunk. */
@@ -57,15 +62,19 @@ final class SlotColumns {
     return columns[slot][0];
   }
 
-  /** Points each field of the row at its slot's value. */
-  void point(ColumnsRow row, int chunkRow, int rightRow) {
+  /** Resolves a new chunk, and points each field of the row into its slot. */
+  void resolveFor(ColumnsRow row) {
+    resolve();
     for (int slot = 0; slot < columns.length; slot++) {
-      if (onRight[slot]) {
-        row.point(slot, columns[slot][0], rightRow);
-      } else {
-        int source = sourceOf(slot, chunkRow);
-        row.point(slot, columns[slot][source], positions[slot][source].rows()[chunkRow]);
-      }
+      row.point(slot, columns[slot][0], onRight[slot] ? null : positions[slot][0].rows());
+    }
+  }
+
+  void move(ColumnsRow row, int chunkRow, int rightRow) {
+    row.moveTo(rightRow, chunkRow);
+    for (int slot : merged) {
+      int source = sourceOf(slot, chunkRow);
+      row.point(slot, columns[slot][source], positions[slot][source].rows());
     }
   }
 
@@ -73,11 +82,11 @@ final class SlotColumns {
   Column gather(int slot, int from, int count, Column buffer) {
     Column first = columns[slot][0];
     Positions rows = positions[slot][0];
-    boolean merged = columns[slot].length > 1;
-    if (merged && !(buffer instanceof LongColumn)) {
+    boolean several = columns[slot].length > 1;
+    if (several && !(buffer instanceof LongColumn)) {
       return copyRowByRow(slot, from, count, buffer);
     }
-    if (!merged && rows.isIdentity() && from == 0 && count == first.size()) {
+    if (!several && rows.isIdentity() && from == 0 && count == first.size()) {
       return first;
     }
     buffer.gather(first, rows.rows(), from, count, rows.mayBePadded());

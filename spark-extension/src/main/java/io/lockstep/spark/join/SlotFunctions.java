@@ -16,12 +16,12 @@ final class SlotFunctions {
   record Test(RowPredicate predicate, SlotColumns slots) implements Condition, RowFunction {
     @Override
     public void startChunk() {
-      slots.resolve();
+      slots.resolveFor(predicate.row());
     }
 
     @Override
     public boolean test(int leftRow, int rightRow) {
-      slots.point(predicate.row(), leftRow, rightRow);
+      slots.move(predicate.row(), leftRow, rightRow);
       return predicate.test();
     }
 
@@ -60,7 +60,7 @@ final class SlotFunctions {
 
     @Override
     public void startChunk() {
-      slots.resolve();
+      slots.resolveFor(projection.row());
     }
 
     @Override
@@ -72,7 +72,7 @@ final class SlotFunctions {
 
     @Override
     public boolean accept(int row) {
-      slots.point(projection.row(), row, -1);
+      slots.move(projection.row(), row, -1);
       bytes += projection.appendTo(results.columns());
       return true;
     }

@@ -1,6 +1,5 @@
 package io.lockstep.spark.plan;
 
-import io.lockstep.spark.exec.LockstepAggregate;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.ColumnarRule;
@@ -15,7 +14,7 @@ public final class ColumnarSteps extends ColumnarRule {
       public SparkPlan apply(SparkPlan plan) {
         return everywhere(
             new JoinRefinement().apply(plan),
-            node -> Transitions.before(LockstepAggregate.replace(ScanPlanner.underShuffle(node))));
+            node -> Transitions.before(Aggregates.replace(ScanPlanner.underShuffle(node))));
       }
     };
   }

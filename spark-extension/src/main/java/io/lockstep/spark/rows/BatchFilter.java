@@ -67,6 +67,7 @@ public final class BatchFilter {
       return;
     }
     survivors.clear();
+    // The batch may be wider than this source.
     for (int ordinal = 0; ordinal < survivors.columns().length; ordinal++) {
       survivors.column(ordinal).append(batch.column(ordinal), rows, 0, count);
       batch.column(ordinal).truncate(from);
@@ -98,8 +99,9 @@ public final class BatchFilter {
 
   private int keepPassing(RowPredicate test, Batch batch, int count) {
     int kept = 0;
+    test.pointInto(batch.columns());
     for (int i = 0; i < count; i++) {
-      test.pointAt(batch, rows[i]);
+      test.moveTo(rows[i]);
       rows[kept] = rows[i];
       kept += test.test() ? 1 : 0;
     }

@@ -12,24 +12,32 @@ import org.apache.spark.unsafe.types.CalendarInterval;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
-/** A read-only row whose fields each point at some position of some column, or at -1 for NULL. */
+/**
+ * A read-only row whose fields each point into some column: at one row of it, or through positions,
+ * where -1 is NULL. Moving to another row costs the same for any number of fields.
+ */
 public final class ColumnsRow extends VectorRow {
   private static final long serialVersionUID = 1;
 
   private final transient Column[] columns;
-  private final int[] rows;
+  private final int[] @Nullable [] positions;
+  private int direct;
+  private int indirect;
 
   ColumnsRow(int fields) {
     columns = new Column[fields];
-    rows = new int[fields];
+    positions = new int[fields][];
   }
 
-  public void point(int field, Column column, int row) {
-    // Storing a reference costs a barrier, and the column rarely changes.
-    if (columns[field] != column) {
-      columns[field] = column;
-    }
-    rows[field] = row;
+  public void point(int field, Column column, int @Nullable [] through) {
+    columns[field] = column;
+    positions[field] = through;
+  }
+
+  /** Moves the fields that have no positions to a row, and the others to one of their positions. */
+  public void moveTo(int row, int position) {
+    direct = row;
+    indirect = position;
   }
 
   @Override
@@ -39,87 +47,89 @@ public final class ColumnsRow extends VectorRow {
 
   @Override
   protected int position(int field) {
-    return rows[field];
+    int[] through = positions[field];
+    return through == null ? direct : through[indirect];
   }
 
   @Override
   public int numFields() {
-    return rows.length;
+    return columns.length;
   }
 
   @Override
   public boolean isNullAt(int field) {
-    return rows[field] < 0 || columns[field].isNullAt(rows[field]);
+    int row = position(field);
+    return row < 0 || columns[field].isNullAt(row);
   }
 
   @Override
   public boolean getBoolean(int field) {
-    return columns[field].getBoolean(rows[field]);
+    return columns[field].getBoolean(position(field));
   }
 
   @Override
   public byte getByte(int field) {
-    return columns[field].getByte(rows[field]);
+    return columns[field].getByte(position(field));
   }
 
   @Override
   public short getShort(int field) {
-    return columns[field].getShort(rows[field]);
+    return columns[field].getShort(position(field));
   }
 
   @Override
   public int getInt(int field) {
-    return columns[field].getInt(rows[field]);
+    return columns[field].getInt(position(field));
   }
 
   @Override
   public long getLong(int field) {
-    return columns[field].getLong(rows[field]);
+    return columns[field].getLong(position(field));
   }
 
   @Override
   public float getFloat(int field) {
-    return columns[field].getFloat(rows[field]);
+    return columns[field].getFloat(position(field));
   }
 
   @Override
   public double getDouble(int field) {
-    return columns[field].getDouble(rows[field]);
+    return columns[field].getDouble(position(field));
   }
 
   @Override
   public @Nullable UTF8String getUTF8String(int field) {
-    return columns[field].getUTF8String(rows[field]);
+    return columns[field].getUTF8String(position(field));
   }
 
   @Override
   public byte @Nullable [] getBinary(int field) {
-    return columns[field].getBinary(rows[field]);
+    return columns[field].getBinary(position(field));
   }
 
   @Override
   public @Nullable ArrayData getArray(int field) {
-    return columns[field].getArray(rows[field]);
+    return columns[field].getArray(position(field));
   }
 
   @Override
   public @Nullable MapData getMap(int field) {
-    return columns[field].getMap(rows[field]);
+    return columns[field].getMap(position(field));
   }
 
   @Override
   public CalendarInterval getInterval(int field) {
-    return columns[field].getInterval(rows[field]);
+    return columns[field].getInterval(position(field));
   }
 
   @Override
   public @Nullable Decimal getDecimal(int field, int precision, int scale) {
-    return columns[field].getDecimal(rows[field], precision, scale);
+    return columns[field].getDecimal(position(field), precision, scale);
   }
 
   @Override
   public InternalRow getStruct(int field, int numFields) {
-    return columns[field].getStruct(rows[field]);
+    return columns[field].getStruct(position(field));
   }
 
   @Override

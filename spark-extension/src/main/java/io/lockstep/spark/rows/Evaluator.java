@@ -1,6 +1,6 @@
 package io.lockstep.spark.rows;
 
-import io.lockstep.spark.columns.Batch;
+import io.lockstep.spark.columns.Column;
 import io.lockstep.spark.columns.Storage;
 import io.lockstep.spark.shim.Scala;
 import java.util.ArrayList;
@@ -53,10 +53,15 @@ public abstract class Evaluator {
     return row;
   }
 
-  final void pointAt(Batch batch, int position) {
+  /** Points the row into the columns that the expressions were bound to. */
+  public final void pointInto(Column[] columns) {
     for (int field = 0; field < inputs.length; field++) {
-      row.point(field, batch.column(inputs[field]), position);
+      row.point(field, columns[inputs[field]], null);
     }
+  }
+
+  public final void moveTo(int position) {
+    row.moveTo(position, 0);
   }
 
   final InternalRow input() {

@@ -1,5 +1,6 @@
 package io.lockstep.spark.rows;
 
+import io.lockstep.spark.columns.Column;
 import io.lockstep.spark.shim.Scala;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,6 +15,7 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.types.DataType;
 
 /** Small operations on Spark's expression trees. */
@@ -86,5 +88,19 @@ public final class Expressions {
     }
     list.add(expression);
     return list.size() - 1;
+  }
+
+  /** Whether the expression is an input, or a field of a struct that is. */
+  public static boolean isColumn(Expression expression) {
+    return expression instanceof GetStructField field
+        ? isColumn(field.child())
+        : expression instanceof BoundReference || expression instanceof Attribute;
+  }
+
+  /** The column that such an expression is bound to. A NULL struct's fields are NULL in theirs. */
+  public static Column column(Expression bound, Column[] inputs) {
+    return bound instanceof GetStructField field
+        ? (Column) column(field.child(), inputs).getChild(field.ordinal())
+        : inputs[((BoundReference) bound).ordinal()];
   }
 }

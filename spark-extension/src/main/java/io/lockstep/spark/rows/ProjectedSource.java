@@ -19,8 +19,8 @@ public final class ProjectedSource extends ForwardingSource {
   private final Limits limits;
   private final Batch input;
 
-  /** By output column: the input column that it copies, or -1 if it is computed. */
-  private final int[] copied;
+  /** By output column: the part of the input that it copies, or null if it is computed. */
+  private final @Nullable Column[] copied;
 
   private final Column[] computed;
   private final @Nullable RowProjection projection;
@@ -29,14 +29,20 @@ public final class ProjectedSource extends ForwardingSource {
   private ProjectedSource(
       BatchSource source,
       List<DataType> types,
-      int[] copied,
+      List<Expression> bound,
       @Nullable RowProjection projection,
       Limits limits) {
     super(source);
     this.limits = limits;
     this.input = new Batch(types);
-    this.copied = copied;
-    this.computed = new Column[(int) Arrays.stream(copied).filter(ordinal -> ordinal < 0).count()];
+    this.copied = new Column[bound.size()];
+    Arrays.setAll(
+        copied,
+        i ->
+            Expressions.isColumn(bound.get(i))
+                ? Expressions.column(bound.get(i), input.columns())
+                : null);
+    this.computed = new Column[projection == null ? 0 : projection.expressions.size()];
     this.projection = projection;
   }
 
@@ -46,17 +52,16 @@ public final class ProjectedSource extends ForwardingSource {
    */
   public static UnaryOperator<BatchSource> of(
       List<DataType> types, List<Expression> bound, int partition, Limits limits) {
-    int[] copied =
+    int[] ordinals =
         bound.stream()
             .mapToInt(each -> each instanceof BoundReference column ? column.ordinal() : -1)
             .toArray();
-    if (Arrays.equals(copied, IntStream.range(0, types.size()).toArray())) {
+    if (Arrays.equals(ordinals, IntStream.range(0, types.size()).toArray())) {
       return UnaryOperator.identity();
     }
-    List<Expression> others =
-        bound.stream().filter(each -> !(each instanceof BoundReference)).toList();
+    List<Expression> others = bound.stream().filter(each -> !Expressions.isColumn(each)).toList();
     RowProjection projection = others.isEmpty() ? null : new RowProjection(others, partition);
-    return source -> new ProjectedSource(source, types, copied, projection, limits);
+    return source -> new ProjectedSource(source, types, bound, projection, limits);
   }
 
   @Override
@@ -70,8 +75,9 @@ public final class ProjectedSource extends ForwardingSource {
     }
     int end = projection == null ? input.size() : compute(projection, into);
     for (int i = 0; i < copied.length; i++) {
-      if (copied[i] >= 0) {
-        into.column(i).append(input.column(copied[i]), row, end - row);
+      Column column = copied[i];
+      if (column != null) {
+        into.column(i).append(column, row, end - row);
       }
     }
     row = end;
@@ -81,13 +87,14 @@ public final class ProjectedSource extends ForwardingSource {
   /** Stops early if the computed values fill a batch, and returns the row that it stopped at. */
   private int compute(RowProjection expressions, Batch into) {
     for (int i = 0, next = 0; i < copied.length; i++) {
-      if (copied[i] < 0) {
+      if (copied[i] == null) {
         computed[next++] = into.column(i);
       }
     }
+    expressions.pointInto(input.columns());
     int end = row;
     for (long bytes = 0; end < input.size() && bytes < limits.batchBytes(); end++) {
-      expressions.pointAt(input, end);
+      expressions.moveTo(end);
       bytes += expressions.appendTo(computed);
     }
     return end;

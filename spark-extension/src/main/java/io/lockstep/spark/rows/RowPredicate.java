@@ -7,7 +7,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Predicate;
 import org.apache.spark.sql.catalyst.expressions.codegen.GeneratePredicate$;
 
-/** Tests conjuncts in order, and stops at the first that is not true. */
+/** Tests one or more conjuncts in order, and stops at the first that is not true. */
 public final class RowPredicate extends Evaluator {
   private final BasePredicate[] conjuncts;
 
@@ -21,12 +21,13 @@ public final class RowPredicate extends Evaluator {
 
   public boolean test() {
     InternalRow input = input();
-    for (BasePredicate conjunct : conjuncts) {
-      if (!conjunct.eval(input)) {
+    int last = conjuncts.length - 1;
+    for (int i = 0; i < last; i++) {
+      if (!conjuncts[i].eval(input)) {
         return false;
       }
     }
-    return true;
+    return conjuncts[last].eval(input);
   }
 
   /**

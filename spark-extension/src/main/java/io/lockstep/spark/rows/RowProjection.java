@@ -1,6 +1,5 @@
 package io.lockstep.spark.rows;
 
-import io.lockstep.spark.columns.Batch;
 import io.lockstep.spark.columns.Column;
 import io.lockstep.spark.shim.Scala;
 import java.util.List;
@@ -20,16 +19,15 @@ public final class RowProjection extends Evaluator {
 
   /** Appends each expression's value to its column, and returns about how many bytes that was. */
   public int appendTo(Column[] columns) {
-    UnsafeRow result = projection.apply(input());
+    UnsafeRow result = values();
     for (int i = 0; i < columns.length; i++) {
       columns[i].append(result, i);
     }
     return result.getSizeInBytes();
   }
 
-  /** The values for one row of a batch, until the next are computed. */
-  public UnsafeRow apply(Batch batch, int position) {
-    pointAt(batch, position);
+  /** The values for the current row, until the next are computed. */
+  public UnsafeRow values() {
     return projection.apply(input());
   }
 }

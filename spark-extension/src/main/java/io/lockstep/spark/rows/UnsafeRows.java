@@ -20,8 +20,12 @@ public final class UnsafeRows extends AbstractIterator<InternalRow> {
   private int end;
 
   public UnsafeRows(Iterator<ColumnarBatch> batches, List<DataType> types) {
+    this(batches, UnsafeProjection.create(Scala.seq(Expressions.references(types))));
+  }
+
+  public UnsafeRows(Iterator<ColumnarBatch> batches, UnsafeProjection projection) {
     this.batches = batches;
-    this.projection = UnsafeProjection.create(Scala.seq(Expressions.references(types)));
+    this.projection = projection;
   }
 
   @Override

@@ -35,7 +35,7 @@ final class BucketFile implements BatchSource {
   private final PartitionedFile file;
   private final int keyOrdinal;
   private final Workspace workspace;
-  private int readRows = Integer.MAX_VALUE;
+  private final int readRows;
   private @Nullable BatchSource source;
 
   /** Set while the file is trusted a page at a time. */
@@ -45,7 +45,9 @@ final class BucketFile implements BatchSource {
   private @Nullable KeyedBatch lastKey;
 
   /** A key ordinal of -1 asks for the rows as they are stored. */
-  BucketFile(ScanFiles files, PartitionedFile file, int keyOrdinal, Workspace workspace) {
+  BucketFile(
+      ScanFiles files, PartitionedFile file, int keyOrdinal, int readRows, Workspace workspace) {
+    this.readRows = readRows;
     this.files = files;
     this.file = file;
     this.keyOrdinal = keyOrdinal;
@@ -83,7 +85,7 @@ final class BucketFile implements BatchSource {
       BatchSource stored =
           decoded.isPresent() ? decoded.get() : files.openWithSpark(file, workspace);
       source = stored;
-      stored.limitReads(readRows);
+      decoded.ifPresent(rows -> rows.limitReads(readRows));
       checked = decoded.filter(DecodedFile::hasAscendingPages).orElse(null);
       return keyOrdinal < 0 || checked != null || keysAscend(parquet) ? stored : sorted(stored);
     }
@@ -140,11 +142,6 @@ final class BucketFile implements BatchSource {
   private BatchSource sorted(BatchSource stored) {
     return new SortedSource(
         new Order(files.types(), List.of(new KeyColumn(keyOrdinal)), workspace), stored);
-  }
-
-  @Override
-  public void limitReads(int rows) {
-    readRows = rows;
   }
 
   @Override

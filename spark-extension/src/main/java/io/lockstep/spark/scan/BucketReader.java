@@ -38,10 +38,14 @@ public record BucketReader(
   public BatchSource open(List<PartitionedFile> bucket, int partition, Workspace workspace) {
     List<DataType> types = files.types();
     BatchFilter filter = new BatchFilter(filters, types, partition, workspace);
+    int readRows = MergedSource.readRows(sortedOrdinal < 0 ? 1 : bucket.size(), workspace.limits());
     List<Supplier<BatchSource>> inputs =
         bucket.stream()
             .<Supplier<BatchSource>>map(
-                file -> () -> filter.apply(new BucketFile(files, file, sortedOrdinal, workspace)))
+                file ->
+                    () ->
+                        filter.apply(
+                            new BucketFile(files, file, sortedOrdinal, readRows, workspace)))
             .toList();
     BatchSource rows =
         sortedOrdinal < 0

@@ -69,8 +69,10 @@ final class SparkRouter implements BlockSplitter.Router {
   public void route(int[] out) {
     int count = buffer.size();
     if (expression != null) {
+      expression.pointInto(buffer.columns());
       for (int row = 0; row < count; row++) {
-        out[row] = expression.apply(buffer, row).getInt(0);
+        expression.moveTo(row);
+        out[row] = expression.values().getInt(0);
       }
       return;
     }

@@ -3,6 +3,7 @@ package io.lockstep.spark.sort;
 import io.lockstep.kernels.keys.Keys;
 import io.lockstep.spark.columns.Batch;
 import io.lockstep.spark.columns.BatchSource;
+import io.lockstep.spark.columns.Limits;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Supplier;
@@ -42,9 +43,7 @@ public final class MergedSource implements BatchSource {
       Merge group = new Merge(order);
       current = group;
       while (rest.hasNext() && !group.isFull()) {
-        BatchSource input = rest.next().get();
-        input.limitReads(readRows());
-        group.add(input);
+        group.add(rest.next().get());
       }
       if (writing == null && !rest.hasNext()) {
         return group;
@@ -63,11 +62,12 @@ public final class MergedSource implements BatchSource {
   }
 
   /**
-   * A few batches' rows among all open inputs, which then stay in the cache until they are merged.
+   * How many rows each of some inputs should give at a time: a few batches' among all that are
+   * open, which then stay in the cache until they are merged.
    */
-  private int readRows() {
-    int open = Math.min(inputs.size(), Merge.MOST_INPUTS);
-    return Math.max(LEAST_READ, order.workspace().limits().batchRows() / open * BATCHES_OPEN);
+  public static int readRows(int inputs, Limits limits) {
+    int open = Math.max(1, Math.min(inputs, Merge.MOST_INPUTS));
+    return Math.max(LEAST_READ, limits.batchRows() / open * BATCHES_OPEN);
   }
 
   @Override

@@ -1,64 +1,82 @@
 package io.lockstep.spark.totals;
 
 import io.lockstep.spark.columns.Column;
-import io.lockstep.spark.columns.Columns;
 import io.lockstep.spark.columns.LongColumn;
 import io.lockstep.spark.columns.Storage;
 import org.apache.spark.sql.catalyst.util.SQLOrderingUtil;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.vectorized.ColumnarArray;
-import org.apache.spark.sql.vectorized.ColumnarBatch;
-import org.jspecify.annotations.Nullable;
 
-/** One field of the buffer of an aggregate, over all rows so far. */
+/** One field of the buffer of an aggregate, over the rows of a group so far. */
 interface Total {
-  void add(ColumnarBatch batch);
+  void add(Column input, int from, int to);
 
-  /** As Spark's rows hold it. */
-  @Nullable Object value();
+  /** Appends the result, and starts on a new group. */
+  void finish(Column into);
 
-  static int valuesIn(Column column) {
-    return column.size() - column.numNulls();
+  private static void append(Column into, boolean present, long value) {
+    if (present) {
+      ((LongColumn) into).append(value);
+    } else {
+      into.appendNull();
+    }
   }
 
-  /** Counts the values of a column, or all rows for an ordinal of -1. */
+  private static boolean anyValue(Column input, int from, int to) {
+    return input.nullsIn(from, to) < to - from;
+  }
+
+  /** Counts the rows, or only those that are not NULL. */
   final class Counted implements Total {
-    private final int ordinal;
+    private final boolean withNulls;
     private long count;
 
-    Counted(int ordinal) {
-      this.ordinal = ordinal;
+    Counted(boolean withNulls) {
+      this.withNulls = withNulls;
     }
 
     @Override
-    public void add(ColumnarBatch batch) {
-      count += batch.numRows() - (ordinal < 0 ? 0 : batch.column(ordinal).numNulls());
+    public void add(Column input, int from, int to) {
+      count += to - from - (withNulls ? 0 : input.nullsIn(from, to));
     }
 
     @Override
-    public Object value() {
-      return count;
+    public void finish(Column into) {
+      append(into, true, count);
+      count = 0;
+    }
+  }
+
+  /** Whether there is nothing but NULLs. */
+  final class Empty implements Total {
+    private boolean any;
+
+    @Override
+    public void add(Column input, int from, int to) {
+      any = any || anyValue(input, from, to);
+    }
+
+    @Override
+    public void finish(Column into) {
+      append(into, true, any ? 0 : 1);
+      any = false;
     }
   }
 
   /** Adds whole numbers, and wraps around unless {@code onOverflow} throws. */
   final class LongSum implements Total {
-    private final int ordinal;
     private final Runnable onOverflow;
     private long sum;
     private boolean any;
 
-    LongSum(int ordinal, Runnable onOverflow) {
-      this.ordinal = ordinal;
+    LongSum(Runnable onOverflow) {
       this.onOverflow = onOverflow;
     }
 
     @Override
-    public void add(ColumnarBatch batch) {
-      LongColumn column = (LongColumn) batch.column(ordinal);
+    public void add(Column input, int from, int to) {
+      LongColumn column = (LongColumn) input;
       long total = sum;
       long overflows = 0;
-      for (int row = 0, rows = column.size(); row < rows; row++) {
+      for (int row = from; row < to; row++) {
         long value = column.longOrZero(row);
         long next = total + value;
         overflows |= (total ^ next) & (value ^ next);
@@ -68,69 +86,69 @@ interface Total {
         onOverflow.run();
       }
       sum = total;
-      any = any || valuesIn(column) > 0;
+      any = any || anyValue(input, from, to);
     }
 
     @Override
-    public @Nullable Object value() {
-      return any ? sum : null;
+    public void finish(Column into) {
+      append(into, any, sum);
+      sum = 0;
+      any = false;
     }
   }
 
   /** Adds numbers as doubles, in the order of the rows. */
   final class DoubleSum implements Total {
-    private final int ordinal;
     private final Storage storage;
+    private final boolean startsAtZero;
     private double sum;
     private boolean any;
 
     /** The sum of no values is NULL for {@code sum}, and zero for {@code avg}. */
-    DoubleSum(int ordinal, Storage storage, boolean startsAtZero) {
-      this.ordinal = ordinal;
+    DoubleSum(Storage storage, boolean startsAtZero) {
       this.storage = storage;
-      this.any = startsAtZero;
+      this.startsAtZero = startsAtZero;
     }
 
     @Override
-    public void add(ColumnarBatch batch) {
-      LongColumn column = (LongColumn) batch.column(ordinal);
+    public void add(Column input, int from, int to) {
+      LongColumn column = (LongColumn) input;
       Storage kind = storage;
       double total = sum;
-      for (int row = 0, rows = column.size(); row < rows; row++) {
+      for (int row = from; row < to; row++) {
         total += asDouble(column.longOrZero(row), kind);
       }
       sum = total;
-      any = any || valuesIn(column) > 0;
+      any = any || anyValue(input, from, to);
     }
 
     @Override
-    public @Nullable Object value() {
-      return any ? sum : null;
+    public void finish(Column into) {
+      append(into, any || startsAtZero, Double.doubleToRawLongBits(sum));
+      sum = 0;
+      any = false;
     }
   }
 
   /** Keeps the least or the greatest value: the first of those that Spark takes for equal. */
   final class Extreme implements Total {
-    private final int ordinal;
     private final int sign;
     private final Storage storage;
-    private final Column best;
+    private long best;
+    private boolean any;
 
-    Extreme(int ordinal, DataType type, boolean greatest) {
-      this.ordinal = ordinal;
+    Extreme(Storage storage, boolean greatest) {
       this.sign = greatest ? 1 : -1;
-      this.storage = Storage.of(type);
-      this.best = Columns.create(type);
+      this.storage = storage;
     }
 
     @Override
-    public void add(ColumnarBatch batch) {
-      LongColumn column = (LongColumn) batch.column(ordinal);
-      int rows = column.size();
-      for (int row = nextRival(column, 0); row < rows; row = nextRival(column, row + 1)) {
-        if (!column.isNullAt(row) && (best.size() == 0 || beats(column.getLong(row)))) {
-          best.clear();
-          best.append(column, row, 1);
+    public void add(Column input, int from, int to) {
+      LongColumn column = (LongColumn) input;
+      for (int row = nextRival(column, from, to); row < to; row = nextRival(column, row + 1, to)) {
+        if (!column.isNullAt(row) && (!any || beats(column.getLong(row)))) {
+          best = column.getLong(row);
+          any = true;
         }
       }
     }
@@ -138,18 +156,18 @@ interface Total {
     /**
      * Passes the rows that are clearly no better. It looks at no NULL flag, which would be a guess.
      */
-    private int nextRival(LongColumn column, int row) {
-      int rows = best.size() == 0 ? row : column.size();
-      long bar = best.getLong(0);
+    private int nextRival(LongColumn column, int row, int to) {
+      int end = any ? to : row;
       if (storage.ordersAsLong()) {
         long flip = sign >> 1;
-        while (row < rows && (column.getLong(row) ^ flip) <= (bar ^ flip)) {
+        long bar = best ^ flip;
+        while (row < end && (column.getLong(row) ^ flip) <= bar) {
           row++;
         }
       } else {
         double scale = sign;
-        double limit = scale * asDouble(bar, storage);
-        while (row < rows && scale * asDouble(column.getLong(row), storage) <= limit) {
+        double bar = scale * asDouble(best, storage);
+        while (row < end && scale * asDouble(column.getLong(row), storage) <= bar) {
           row++;
         }
       }
@@ -157,17 +175,17 @@ interface Total {
     }
 
     private boolean beats(long value) {
-      long bar = best.getLong(0);
       int order =
           storage.ordersAsLong()
-              ? Long.compare(value, bar)
-              : SQLOrderingUtil.compareDoubles(asDouble(value, storage), asDouble(bar, storage));
+              ? Long.compare(value, best)
+              : SQLOrderingUtil.compareDoubles(asDouble(value, storage), asDouble(best, storage));
       return order * sign > 0;
     }
 
     @Override
-    public @Nullable Object value() {
-      return best.size() == 0 ? null : new ColumnarArray(best, 0, 1).get(0, best.dataType());
+    public void finish(Column into) {
+      append(into, any, best);
+      any = false;
     }
   }
 

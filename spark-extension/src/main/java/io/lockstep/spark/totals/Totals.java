@@ -2,109 +2,112 @@ package io.lockstep.spark.totals;
 
 import io.lockstep.spark.columns.Storage;
 import io.lockstep.spark.rows.Expressions;
-import io.lockstep.spark.shim.Scala;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.function.ToIntFunction;
+import java.util.Optional;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.AttributeReference;
-import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnscaledValue;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
+import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.types.AtomicType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.types.IntegralType;
-import org.apache.spark.sql.vectorized.ColumnarBatch;
-import scala.collection.Iterator;
 
-/** The partial results of aggregates over a whole partition, in the buffers that Spark merges. */
+/** Which aggregate functions are simple, and the totals that make up their buffers in Spark. */
 public final class Totals {
+  /** A sum of wider decimals gains fewer than ten digits, so it may overflow on the way. */
+  private static final int WIDEST_SAFE_DECIMAL = 28;
+
   private Totals() {}
 
-  /** Whether the function is one of the simple ones, over a column as it is. */
-  public static boolean supports(AggregateFunction function) {
-    return !fields(function, attribute -> 0).isEmpty();
+  /**
+   * Without groups, Spark's generated loop is as fast at computed inputs. With them, it finds a
+   * decimal's overflow at each row.
+   */
+  public static boolean supports(AggregateFunction function, boolean grouped) {
+    // The forms that give NULL on an integer's overflow have a further field.
+    if (function.children().size() != 1
+        || of(function).size() != function.aggBufferAttributes().size()
+        || !function.deterministic()) {
+      return false;
+    }
+    Optional<Storage> storage = Storage.find(function.children().head().dataType());
+    boolean small = storage.filter(held -> held.canBeKey() && !held.ordersAsBytes()).isPresent();
+    boolean mayOverflow =
+        !(function instanceof Count)
+            && input(function).dataType() instanceof DecimalType decimal
+            && decimal.precision() > WIDEST_SAFE_DECIMAL;
+    boolean free = countsRows(function) || Expressions.isColumn(input(function));
+    return function instanceof DeclarativeAggregate
+        && (grouped ? !mayOverflow && (free || small) : free);
   }
 
-  /** One row with the buffers of all of the functions, which must be supported. */
-  public static InternalRow of(
-      List<AggregateFunction> functions, List<Attribute> input, Iterator<ColumnarBatch> batches) {
-    List<ExprId> ids = input.stream().map(Attribute::exprId).toList();
-    List<Total> totals = new ArrayList<>();
-    List<DataType> types = new ArrayList<>();
-    for (AggregateFunction function : functions) {
-      totals.addAll(fields(function, attribute -> ids.indexOf(attribute.exprId())));
-      types.addAll(
-          Expressions.types(Scala.<AttributeReference>list(function.aggBufferAttributes())));
-    }
-    while (batches.hasNext()) {
-      ColumnarBatch batch = batches.next();
-      for (Total total : totals) {
-        total.add(batch);
-      }
-    }
-    return UnsafeProjection.create(Scala.seq(Expressions.references(types)))
-        .apply(new GenericInternalRow(totals.stream().map(Total::value).toArray()));
+  static boolean countsRows(AggregateFunction function) {
+    return function instanceof Count
+        && function.children().head() instanceof Literal literal
+        && !literal.nullable();
   }
 
-  /** Empty if the function is not supported. */
-  private static List<Total> fields(AggregateFunction function, ToIntFunction<Attribute> ordinals) {
-    if (function.children().size() != 1) {
-      return List.of();
-    }
+  /** A column holds a narrow decimal unscaled, which is how Spark's optimiser sums it. */
+  static Expression input(AggregateFunction function) {
     Expression input = function.children().head();
-    if (function instanceof Count && input instanceof Literal literal && !literal.nullable()) {
-      return List.of(new Total.Counted(-1));
-    }
-    // A column holds a narrow decimal unscaled, which is how Spark's optimiser sums it.
-    Expression held =
-        input instanceof UnscaledValue unscaled
-                && Storage.of(unscaled.child().dataType()) == Storage.DECIMAL
-            ? unscaled.child()
-            : input;
-    if (!(held instanceof Attribute column)) {
-      return List.of();
-    }
-    List<Total> fields = fields(function, ordinals.applyAsInt(column), input.dataType());
-    // The forms that give NULL on overflow have a further field.
-    return fields.size() == function.aggBufferAttributes().size() ? fields : List.of();
+    return input instanceof UnscaledValue unscaled
+            && Storage.of(unscaled.child().dataType()) == Storage.DECIMAL
+        ? unscaled.child()
+        : input;
   }
 
-  private static List<Total> fields(AggregateFunction function, int ordinal, DataType type) {
-    Storage storage = Storage.of(type);
-    boolean whole = type instanceof IntegralType;
-    boolean fractional = type instanceof FloatType || type instanceof DoubleType;
+  /** Empty if the function, which has one input, is not simple. */
+  static List<Total> of(AggregateFunction function) {
     if (function instanceof Count) {
-      return List.of(new Total.Counted(ordinal));
+      return List.of(new Total.Counted(countsRows(function)));
     }
-    if (function instanceof Sum sum && whole) {
-      return List.of(new Total.LongSum(ordinal, () -> overflow(sum)));
+    DataType type = function.children().head().dataType();
+    if (function instanceof Min || function instanceof Max) {
+      return Storage.find(type)
+          .filter(
+              storage -> type instanceof AtomicType && (storage.ordersAsLong() || isFloating(type)))
+          .<Total>map(storage -> new Total.Extreme(storage, function instanceof Max))
+          .stream()
+          .toList();
     }
-    if (function instanceof Sum && fractional) {
-      return List.of(new Total.DoubleSum(ordinal, storage, false));
+    return function instanceof Sum || function instanceof Average
+        ? sums(function, type)
+        : List.of();
+  }
+
+  private static List<Total> sums(AggregateFunction function, DataType type) {
+    if (function.aggBufferAttributes().head().dataType() instanceof DecimalType sum
+        && Storage.of(sum) == Storage.WIDE_DECIMAL) {
+      return List.of(
+          new DecimalSum(sum.precision()),
+          function instanceof Sum ? new Total.Empty() : new Total.Counted(false));
     }
-    if (function instanceof Average && (whole || fractional)) {
-      return List.of(new Total.DoubleSum(ordinal, storage, true), new Total.Counted(ordinal));
+    if (!(type instanceof IntegralType) && !isFloating(type)) {
+      return List.of();
     }
-    if ((function instanceof Min || function instanceof Max)
-        && type instanceof AtomicType
-        && (storage.ordersAsLong() || fractional)) {
-      return List.of(new Total.Extreme(ordinal, type, function instanceof Max));
+    if (function instanceof Sum sum) {
+      return List.of(
+          isFloating(type)
+              ? new Total.DoubleSum(Storage.of(type), false)
+              : new Total.LongSum(() -> overflow(sum)));
     }
-    return List.of();
+    return List.of(new Total.DoubleSum(Storage.of(type), true), new Total.Counted(false));
+  }
+
+  private static boolean isFloating(DataType type) {
+    return type instanceof FloatType || type instanceof DoubleType;
   }
 
   /** Has Spark add two numbers that overflow, so that it raises its own error if it raises any. */

@@ -14,34 +14,39 @@ import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.parquet.internal.column.columnindex.OffsetIndex;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads one flat column forwards, a page at a time. Rows are numbered through the chunks that it is
- * given. A page that holds no wanted row is not decompressed.
+ * Reads the values of one column, a page at a time. A page that holds no wanted row is not
+ * decompressed.
  */
-final class ColumnReader {
+final class ColumnReader implements FieldReader {
   private static final int SKIP_STEP = 4096;
 
   private final FileColumn column;
-  private final Iterator<ColumnChunkMetaData> chunks;
+  private final Iterator<FileColumn.Chunk> chunks;
   private final Decompressor decompressor;
   private final ChunkStream stream;
   private final ValueDecoders decoders;
   private final Column skipped;
+  private final Levels levels;
 
   private CompressionCodecName codec = CompressionCodecName.UNCOMPRESSED;
   private long chunkBytes;
   private long chunkEnd;
+  private long chunkRows;
+  private long entriesLeft;
+  private @Nullable OffsetIndex pages;
+  private int nextPage;
   private @Nullable Column dictionary;
   private int widestInDictionary;
 
   private byte[] page = new byte[0];
   private long pageEnd;
-  private int rowBytes;
-  private @Nullable RunDecoder levels;
+  private long rowBytes;
   private Values values = (into, count) -> {};
-  private int[] defined = new int[0];
+
   private long row;
 
   ColumnReader(FileColumn column, OpenFile file, Decompressor decompressor, int readAhead) {
@@ -51,10 +56,11 @@ final class ColumnReader {
     this.stream = new ChunkStream(file, readAhead);
     this.decoders = new ValueDecoders(column.parquetType());
     this.skipped = Columns.create(column.type());
+    this.levels = new Levels(column.place());
   }
 
-  /** Moves forwards to a row, and returns the end of its page. */
-  long seek(long target) throws IOException {
+  @Override
+  public long seek(long target) throws IOException {
     while (pageEnd <= target) {
       row = pageEnd;
       if (pageEnd == chunkEnd || chunkEnd <= target) {
@@ -70,20 +76,21 @@ final class ColumnReader {
     return pageEnd;
   }
 
-  /** About how many bytes a row of the current page takes. */
-  int rowBytes() {
+  @Override
+  public long rowBytes() {
     return rowBytes;
   }
 
-  /** Appends rows, all within the current page. */
-  void read(Column into, int count) {
-    row += count;
-    if (levels == null || levels.skipOnes(count)) {
-      values.read(into, count);
+  @Override
+  public void read(Column into, int rows) {
+    row += rows;
+    levels.read(rows);
+    if (levels.areComplete()) {
+      values.read(into, rows);
       return;
     }
-    defined = Buffers.atLeast(defined, count);
-    levels.read(defined, count);
+    int count = levels.findRows(column.place());
+    int[] defined = levels.present();
     int present = 0;
     for (int i = 0; i < count; i++) {
       present += defined[i];
@@ -95,8 +102,15 @@ final class ColumnReader {
     }
   }
 
-  long retainedBytes() {
+  @Override
+  public Levels levels() {
+    return levels;
+  }
+
+  @Override
+  public long retainedBytes() {
     return stream.retainedBytes()
+        + levels.retainedBytes()
         + page.length
         + skipped.retainedBytes()
         + (dictionary == null ? 0 : dictionary.retainedBytes());
@@ -104,13 +118,18 @@ final class ColumnReader {
 
   private void startChunk() {
     PageBytes.require(chunks.hasNext(), "a column has too few rows");
-    ColumnChunkMetaData chunk = chunks.next();
+    FileColumn.Chunk next = chunks.next();
+    ColumnChunkMetaData chunk = next.details();
     stream.open(chunk.getStartingPos(), chunk.getTotalSize());
     codec = chunk.getCodec();
     chunkBytes = chunk.getTotalUncompressedSize();
     dictionary = null;
     pageEnd = chunkEnd;
-    chunkEnd += chunk.getValueCount();
+    chunkRows = next.rows();
+    chunkEnd += chunkRows;
+    entriesLeft = chunk.getValueCount();
+    pages = next.pages();
+    nextPage = 0;
   }
 
   private void readPage(long target) throws IOException {
@@ -120,42 +139,61 @@ final class ColumnReader {
       readDictionary(header);
       return;
     }
-    int rows =
-        header.isSetData_page_header()
+    boolean first = header.isSetData_page_header();
+    if (!first && !header.isSetData_page_header_v2()) {
+      stream.pass(size);
+      return;
+    }
+    int entries =
+        first
             ? header.getData_page_header().getNum_values()
-            : header.isSetData_page_header_v2()
-                ? header.getData_page_header_v2().getNum_values()
-                : 0;
-    PageBytes.require(
-        rows >= 0 && rows <= chunkEnd - pageEnd, "a page has more rows than its column");
-    pageEnd += rows;
+            : header.getData_page_header_v2().getNum_values();
+    pageEnd += rowsInPage(entries);
     if (pageEnd <= target) {
       stream.pass(size);
-    } else if (header.isSetData_page_header()) {
+    } else if (first) {
       startPage(header, header.getData_page_header());
     } else {
       startPage(header, header.getData_page_header_v2());
     }
   }
 
+  private long rowsInPage(int entries) {
+    long rows = entries;
+    if (pages != null) {
+      PageBytes.require(nextPage < pages.getPageCount(), "a column has more pages than its index");
+      rows = pages.getLastRowIndex(nextPage, chunkRows) + 1 - pages.getFirstRowIndex(nextPage);
+      nextPage++;
+    }
+    entriesLeft -= entries;
+    PageBytes.require(
+        rows >= 0 && rows <= Math.min(entries, chunkEnd - pageEnd) && entriesLeft >= 0,
+        "a page has more rows than its column");
+    return rows;
+  }
+
   private void startPage(PageHeader header, DataPageHeader details) throws IOException {
     PageBytes body =
         decompress(
             stream.take(header.getCompressed_page_size()), header.getUncompressed_page_size());
-    if (column.isOptional()) {
-      PageBytes.require(
-          details.getDefinition_level_encoding() == Encoding.RLE,
-          "levels have an encoding that the footer does not list");
-      levels = new RunDecoder(body.slice(body.readInt()), 1);
-    }
+    levels.startPage(
+        () -> runs(body, details.getRepetition_level_encoding()),
+        () -> runs(body, details.getDefinition_level_encoding()),
+        details.getNum_values());
     startValues(details.getEncoding(), body, details.getNum_values());
+  }
+
+  private static PageBytes runs(PageBytes body, Encoding encoding) {
+    PageBytes.require(
+        encoding == Encoding.RLE, "levels have an encoding that the footer does not list");
+    return body.slice(body.readInt());
   }
 
   private void startPage(PageHeader header, DataPageHeaderV2 details) throws IOException {
     PageBytes stored = stream.take(header.getCompressed_page_size());
-    stored.take(details.getRepetition_levels_byte_length());
+    PageBytes repetitions = stored.slice(details.getRepetition_levels_byte_length());
     PageBytes definitions = stored.slice(details.getDefinition_levels_byte_length());
-    levels = column.isOptional() ? new RunDecoder(definitions, 1) : null;
+    levels.startPage(() -> repetitions, () -> definitions, details.getNum_values());
     int levelBytes = header.getCompressed_page_size() - stored.remaining();
     PageBytes body =
         details.isIs_compressed()
@@ -164,9 +202,10 @@ final class ColumnReader {
     startValues(details.getEncoding(), body, details.getNum_values());
   }
 
-  private void startValues(Encoding encoding, PageBytes body, int rows) {
-    rowBytes =
-        Long.BYTES + (encoding == Encoding.PLAIN ? body.remaining() / rows : widestInDictionary);
+  private void startValues(Encoding encoding, PageBytes body, int entries) {
+    long valueBytes =
+        encoding == Encoding.PLAIN ? body.remaining() : (long) entries * widestInDictionary;
+    rowBytes = ((long) entries * Long.BYTES + valueBytes) / (pageEnd - row);
     // A page of nothing but NULLs may have no body at all.
     values =
         decoders.of(

@@ -1,12 +1,7 @@
 package io.lockstep.spark.scan.parquet;
 
-import static org.apache.parquet.schema.LogicalTypeAnnotation.dateType;
-import static org.apache.parquet.schema.LogicalTypeAnnotation.decimalType;
-import static org.apache.parquet.schema.LogicalTypeAnnotation.intType;
-import static org.apache.parquet.schema.LogicalTypeAnnotation.stringType;
-import static org.apache.parquet.schema.LogicalTypeAnnotation.timestampType;
-
-import io.lockstep.spark.columns.Storage;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -15,26 +10,29 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.apache.parquet.column.ColumnDescriptor;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.parquet.column.Encoding;
+import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
-import org.apache.parquet.hadoop.metadata.FileMetaData;
+import org.apache.parquet.internal.column.columnindex.OffsetIndex;
+import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
-import org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit;
-import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
-import org.apache.spark.sql.execution.datasources.DataSourceUtils;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetUtils;
+import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.DecimalType;
-import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Decides which columns of a file are stored just as Spark holds them. Anything that needs a
- * conversion or a judgement (nesting, widening, old calendars, encryption, a missing or ambiguous
+ * Decides which columns of a file can be decoded in bulk. Anything that needs a conversion or a
+ * judgement (widening, old calendars, older forms of nesting, encryption, a missing or ambiguous
  * name) is left to Spark's reader.
  */
 final class DecodableColumns {
@@ -48,119 +46,149 @@ final class DecodableColumns {
           Encoding.BIT_PACKED,
           Encoding.DELTA_BINARY_PACKED);
 
-  private static final String CORRECTED = "CORRECTED";
-  private static final int WIDEST_DECIMAL_BYTES = 16;
-
-  private final ParquetSettings settings;
-  private final List<BlockMetaData> rowGroups;
-  private final Map<String, List<Type>> fields = new HashMap<>();
-  private final Map<String, Integer> chunkIndexes = new HashMap<>();
-  private final boolean modernDates;
-  private final boolean modernInt96;
-
-  DecodableColumns(FileMetaData file, List<BlockMetaData> rowGroups, ParquetSettings settings) {
-    this.settings = settings;
-    this.rowGroups = rowGroups;
-    for (Type field : file.getSchema().getFields()) {
-      fields.computeIfAbsent(fold(field.getName()), name -> new ArrayList<>()).add(field);
+  /** A field of the file, with the names and the place that lead to it. */
+  private record Stored(Type type, List<String> path, FileField.Place place) {
+    Stored enter(Type field) {
+      return new Stored(
+          field,
+          Stream.concat(path.stream(), Stream.of(field.getName())).toList(),
+          place.of(field));
     }
-    List<ColumnDescriptor> leaves = file.getSchema().getColumns();
-    for (int index = 0; index < leaves.size(); index++) {
-      chunkIndexes.put(leaves.get(index).getPath()[0], index);
-    }
-    Map<String, String> written = file.getKeyValueMetaData();
-    modernDates =
-        DataSourceUtils.datetimeRebaseSpec(written::get, settings.datetimeRebase())
-            .mode()
-            .toString()
-            .equals(CORRECTED);
-    modernInt96 =
-        !settings.convertsInt96()
-            && DataSourceUtils.int96RebaseSpec(written::get, settings.int96Rebase())
-                .mode()
-                .toString()
-                .equals(CORRECTED);
   }
 
-  Optional<FileColumn> find(StructField wanted) {
+  private final ParquetFileReader reader;
+  private final List<BlockMetaData> rowGroups;
+  private final ParquetSettings settings;
+  private final StoredTypes types;
+  private final Stored root;
+  private final Map<String, List<Type>> columns;
+  private final Map<List<String>, Integer> chunkIndexes = new HashMap<>();
+
+  DecodableColumns(
+      ParquetFileReader reader, List<BlockMetaData> rowGroups, ParquetSettings settings) {
+    MessageType schema = reader.getFileMetaData().getSchema();
+    this.reader = reader;
+    this.rowGroups = rowGroups;
+    this.settings = settings;
+    this.types = new StoredTypes(reader.getFileMetaData(), settings);
+    this.root = new Stored(schema, List.of(), FileField.Place.ROOT);
+    this.columns = byName(schema);
+    List<String[]> leaves = schema.getPaths();
+    for (int index = 0; index < leaves.size(); index++) {
+      chunkIndexes.put(List.of(leaves.get(index)), index);
+    }
+  }
+
+  Optional<FileField> find(StructField wanted) {
+    return find(wanted, root, columns);
+  }
+
+  private Optional<FileField> find(
+      StructField wanted, Stored struct, Map<String, List<Type>> fields) {
     List<Type> named = fields.getOrDefault(fold(wanted.name()), List.of());
-    if (named.size() != 1 || (settings.readsFieldIds() && ParquetUtils.hasFieldId(wanted))) {
+    return named.size() != 1 || (settings.readsFieldIds() && ParquetUtils.hasFieldId(wanted))
+        ? Optional.empty()
+        : match(struct.enter(named.get(0)), wanted.dataType());
+  }
+
+  private Optional<FileField> match(Stored field, DataType type) {
+    if (field.type.isRepetition(Type.Repetition.REPEATED)) {
       return Optional.empty();
     }
-    Type field = named.get(0);
-    if (!field.isPrimitive()
-        || field.isRepetition(Type.Repetition.REPEATED)
-        || !needsNoConversion(field.asPrimitiveType(), wanted.dataType())) {
+    if (field.type.isPrimitive()) {
+      return types.needsNoConversion(field.type.asPrimitiveType(), type)
+          ? column(field, type)
+          : Optional.empty();
+    }
+    LogicalTypeAnnotation meaning = field.type.getLogicalTypeAnnotation();
+    if (type instanceof StructType struct && meaning == null) {
+      Map<String, List<Type>> fields = byName(field.type.asGroupType());
+      return group(
+          field, Stream.of(struct.fields()).map(part -> find(part, field, fields)).toList());
+    }
+    if (type instanceof ArrayType array && LogicalTypeAnnotation.listType().equals(meaning)) {
+      return repeated(field, "list", List.of("element"), List.of(array.elementType()));
+    }
+    if (type instanceof MapType map && LogicalTypeAnnotation.mapType().equals(meaning)) {
+      return repeated(
+          field, "key_value", List.of("key", "value"), List.of(map.keyType(), map.valueType()));
+    }
+    return Optional.empty();
+  }
+
+  /** Only in the three levels, and with the names, that the specification gives. */
+  private Optional<FileField> repeated(
+      Stored field, String name, List<String> partNames, List<DataType> partTypes) {
+    List<Type> inside = field.type.asGroupType().getFields();
+    if (inside.size() != 1
+        || !(inside.get(0) instanceof GroupType entry)
+        || !entry.isRepetition(Type.Repetition.REPEATED)
+        || !entry.getName().equals(name)
+        || !entry.getFields().stream().map(Type::getName).toList().equals(partNames)) {
       return Optional.empty();
     }
-    int index = chunkIndexes.getOrDefault(field.getName(), -1);
-    List<ColumnChunkMetaData> chunks = new ArrayList<>();
+    return group(
+        field,
+        IntStream.range(0, partTypes.size())
+            .mapToObj(
+                part -> match(field.enter(entry).enter(entry.getType(part)), partTypes.get(part)))
+            .toList());
+  }
+
+  private static Optional<FileField> group(Stored field, List<Optional<FileField>> parts) {
+    return parts.isEmpty() || parts.contains(Optional.empty())
+        ? Optional.empty()
+        : Optional.of(
+            new FileField.Group(field.place, parts.stream().map(Optional::orElseThrow).toList()));
+  }
+
+  private Optional<FileField> column(Stored field, DataType type) {
+    int index = chunkIndexes.getOrDefault(field.path, -1);
+    List<FileColumn.Chunk> chunks = new ArrayList<>();
     for (BlockMetaData rowGroup : rowGroups) {
       ColumnChunkMetaData chunk = rowGroup.getColumns().get(index);
       if (chunk.isEncrypted()
-          || !chunk.getPath().toDotString().equals(field.getName())
-          || chunk.getValueCount() != rowGroup.getRowCount()
-          || !hasKnownEncodings(chunk, field)) {
+          || !List.of(chunk.getPath().toArray()).equals(field.path)
+          || !hasKnownEncodings(chunk, field.place)) {
         return Optional.empty();
       }
-      chunks.add(chunk);
+      OffsetIndex pages = field.place.depth() > 0 ? offsetIndex(chunk) : null;
+      if (field.place.depth() > 0
+          ? pages == null
+          : chunk.getValueCount() != rowGroup.getRowCount()) {
+        return Optional.empty();
+      }
+      chunks.add(new FileColumn.Chunk(chunk, rowGroup.getRowCount(), pages));
     }
-    return Optional.of(new FileColumn(wanted.dataType(), field.asPrimitiveType(), chunks));
+    return Optional.of(new FileColumn(type, field.type.asPrimitiveType(), field.place, chunks));
   }
 
-  private static boolean hasKnownEncodings(ColumnChunkMetaData chunk, Type field) {
+  private @Nullable OffsetIndex offsetIndex(ColumnChunkMetaData chunk) {
+    try {
+      return reader.readOffsetIndex(chunk);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /**
+   * Writers list BIT_PACKED for the levels that a column lacks, so it proves nothing beside RLE.
+   */
+  @SuppressWarnings("deprecation")
+  private static boolean hasKnownEncodings(ColumnChunkMetaData chunk, FileField.Place place) {
     Set<Encoding> used = chunk.getEncodings();
     return ENCODINGS.containsAll(used)
-        && (field.isRepetition(Type.Repetition.REQUIRED) || hasRunLevels(used));
+        && (place.defined() == 0
+            || used.contains(Encoding.RLE)
+            || !used.contains(Encoding.BIT_PACKED));
   }
 
-  @SuppressWarnings("deprecation")
-  private static boolean hasRunLevels(Set<Encoding> used) {
-    return used.contains(Encoding.RLE) || !used.contains(Encoding.BIT_PACKED);
+  private Map<String, List<Type>> byName(GroupType group) {
+    return group.getFields().stream()
+        .collect(Collectors.groupingBy(field -> fold(field.getName())));
   }
 
   private String fold(String name) {
     return settings.caseSensitive() ? name : name.toLowerCase(Locale.ROOT);
-  }
-
-  private boolean needsNoConversion(PrimitiveType stored, DataType type) {
-    LogicalTypeAnnotation meaning = stored.getLogicalTypeAnnotation();
-    if (type instanceof DecimalType decimal) {
-      return decimalType(decimal.scale(), decimal.precision()).equals(meaning)
-          && holdsDecimal(stored, Storage.of(type));
-    }
-    return switch (stored.getPrimitiveTypeName()) {
-      case BOOLEAN -> type.equals(DataTypes.BooleanType);
-      case FLOAT -> type.equals(DataTypes.FloatType);
-      case DOUBLE -> type.equals(DataTypes.DoubleType);
-      case INT32 ->
-          (type.equals(DataTypes.IntegerType)
-                  && (meaning == null || meaning.equals(intType(32, true))))
-              || (type.equals(DataTypes.ShortType) && intType(16, true).equals(meaning))
-              || (type.equals(DataTypes.ByteType) && intType(8, true).equals(meaning))
-              || (type.equals(DataTypes.DateType) && dateType().equals(meaning) && modernDates);
-      case INT64 ->
-          (type.equals(DataTypes.LongType)
-                  && (meaning == null || meaning.equals(intType(64, true))))
-              || (type.equals(DataTypes.TimestampType)
-                  && timestampType(true, TimeUnit.MICROS).equals(meaning)
-                  && modernDates)
-              || (type.equals(DataTypes.TimestampNTZType)
-                  && timestampType(false, TimeUnit.MICROS).equals(meaning));
-      case INT96 -> type.equals(DataTypes.TimestampType) && modernInt96;
-      case BINARY ->
-          (type instanceof StringType && stringType().equals(meaning))
-              || (type.equals(DataTypes.BinaryType) && meaning == null);
-      case FIXED_LEN_BYTE_ARRAY -> false;
-    };
-  }
-
-  private static boolean holdsDecimal(PrimitiveType stored, Storage storage) {
-    return switch (stored.getPrimitiveTypeName()) {
-      case INT32, INT64 -> storage == Storage.DECIMAL;
-      case FIXED_LEN_BYTE_ARRAY ->
-          storage == Storage.WIDE_DECIMAL && stored.getTypeLength() <= WIDEST_DECIMAL_BYTES;
-      default -> false;
-    };
   }
 }

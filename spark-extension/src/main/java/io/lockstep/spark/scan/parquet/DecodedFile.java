@@ -16,7 +16,7 @@ public final class DecodedFile implements BatchSource {
 
   private final OpenFile file;
   private final Decompressor decompressor;
-  private final ColumnReader[] readers;
+  private final FieldReader[] readers;
   private final List<RowSelection.Range> ranges;
   private final Batch constants;
   private final Workspace workspace;
@@ -31,7 +31,7 @@ public final class DecodedFile implements BatchSource {
   DecodedFile(
       OpenFile file,
       Decompressor decompressor,
-      List<FileColumn> columns,
+      List<FileField> columns,
       List<RowSelection.Range> ranges,
       Batch constants,
       int readAhead,
@@ -40,8 +40,11 @@ public final class DecodedFile implements BatchSource {
     this.decompressor = decompressor;
     this.readers =
         columns.stream()
-            .map(column -> new ColumnReader(column, file, decompressor, readAhead))
-            .toArray(ColumnReader[]::new);
+            .map(
+                field ->
+                    FieldReader.of(
+                        field, column -> new ColumnReader(column, file, decompressor, readAhead)))
+            .toArray(FieldReader[]::new);
     this.ranges = ranges;
     this.constants = constants;
     this.workspace = workspace;
@@ -137,13 +140,13 @@ public final class DecodedFile implements BatchSource {
 
   private void account() {
     long bytes = file.retainedBytes() + (keyPages == null ? 0 : keyPages.retainedBytes());
-    for (ColumnReader reader : readers) {
+    for (FieldReader reader : readers) {
       bytes += reader.retainedBytes();
     }
     holding.update(bytes);
   }
 
-  @Override
+  /** Asks for no more rows at a time than this. */
   public void limitReads(int rows) {
     readRows = rows;
   }

@@ -10,7 +10,7 @@ import java.util.List;
 
 /** Decodes the key column a page at a time, and checks each page before any of it is used. */
 final class KeyPages {
-  private final ColumnReader reader;
+  private final FieldReader reader;
   private final PageBounds bounds;
   private final KeyedBatch page;
   private final OrderCheck order = new OrderCheck();
@@ -18,7 +18,7 @@ final class KeyPages {
   private long pageEnd;
   private boolean inOrder = true;
 
-  KeyPages(FileColumn column, ColumnReader reader, PageBounds bounds) {
+  KeyPages(FileColumn column, FieldReader reader, PageBounds bounds) {
     this.reader = reader;
     this.bounds = bounds;
     this.page = new KeyedBatch(List.of(column.type()), List.of(new KeyColumn(0)));

@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.parquet.hadoop.ParquetFileReader;
-import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.internal.column.columnindex.ColumnIndex;
 import org.apache.parquet.internal.column.columnindex.OffsetIndex;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
@@ -44,9 +43,11 @@ final class PageBounds {
       return Optional.empty();
     }
     PageBounds pages = new PageBounds(key);
-    for (ColumnChunkMetaData chunk : key.chunks()) {
+    for (FileColumn.Chunk chunk : key.chunks()) {
       if (!pages.add(
-          reader.readColumnIndex(chunk), reader.readOffsetIndex(chunk), chunk.getValueCount())) {
+          reader.readColumnIndex(chunk.details()),
+          reader.readOffsetIndex(chunk.details()),
+          chunk.rows())) {
         return Optional.empty();
       }
     }
@@ -87,8 +88,7 @@ final class PageBounds {
     if (isNull) {
       column.appendNull();
     } else if (column instanceof LongColumn longs) {
-      int row = longs.size();
-      longs.extend(1)[row] = value.remaining() == Integer.BYTES ? value.getInt() : value.getLong();
+      longs.append(value.remaining() == Integer.BYTES ? value.getInt() : value.getLong());
     } else {
       byte[] bytes = new byte[value.remaining()];
       value.get(bytes);

@@ -52,7 +52,7 @@ public final class ParquetFile implements AutoCloseable {
   /** A reader of one column, with no filter, unless that column needs Spark's reader. */
   public Optional<DecodedFile> decodeWhole(StructField field) {
     RowSelection rows = RowSelection.all(reader);
-    Optional<List<FileColumn>> columns = columns(List.of(field), rows);
+    Optional<List<FileField>> columns = columns(List.of(field), rows);
     return columns.isEmpty()
         ? Optional.empty()
         : Optional.of(open(columns.get(), rows, new Batch(List.of())));
@@ -71,27 +71,27 @@ public final class ParquetFile implements AutoCloseable {
             .predicate(reader.getFileMetaData())
             .map(predicate -> RowSelection.filtered(reader, predicate, options))
             .orElseGet(() -> RowSelection.all(reader));
-    Optional<List<FileColumn>> columns = columns(fields, rows);
+    Optional<List<FileField>> columns = columns(fields, rows);
     if (columns.isEmpty()) {
       return Optional.empty();
     }
-    Optional<PageBounds> bounds =
-        keyOrdinal < 0 ? Optional.empty() : PageBounds.prove(reader, columns.get().get(keyOrdinal));
+    FileColumn key = keyOrdinal < 0 ? null : (FileColumn) columns.get().get(keyOrdinal);
+    PageBounds bounds = key == null ? null : PageBounds.prove(reader, key).orElse(null);
     DecodedFile decoded = open(columns.get(), rows, constants);
-    bounds.ifPresent(
-        proof -> decoded.checkKeyPages(keyOrdinal, columns.get().get(keyOrdinal), proof));
+    if (key != null && bounds != null) {
+      decoded.checkKeyPages(keyOrdinal, key, bounds);
+    }
     return Optional.of(decoded);
   }
 
-  private Optional<List<FileColumn>> columns(List<StructField> fields, RowSelection rows) {
-    DecodableColumns decodable =
-        new DecodableColumns(reader.getFileMetaData(), rows.rowGroups(), settings);
-    List<FileColumn> found =
+  private Optional<List<FileField>> columns(List<StructField> fields, RowSelection rows) {
+    DecodableColumns decodable = new DecodableColumns(reader, rows.rowGroups(), settings);
+    List<FileField> found =
         fields.stream().flatMap(field -> decodable.find(field).stream()).toList();
     return found.size() == fields.size() ? Optional.of(found) : Optional.empty();
   }
 
-  private DecodedFile open(List<FileColumn> columns, RowSelection rows, Batch constants) {
+  private DecodedFile open(List<FileField> columns, RowSelection rows, Batch constants) {
     long share = Math.min(REMOTE_READ_AHEAD, 4 * workspace.limits().batchBytes() / columns.size());
     int readAhead = (int) Math.max(LOCAL_READ_AHEAD, file.isLocal() ? 0 : share);
     Decompressor decompressor = new Decompressor(HadoopCodecs.newFactory(conf, 0));

@@ -24,18 +24,20 @@ final class RunDecoder {
     return decoder;
   }
 
-  /** Moves past the next values if they are one repeated run of 1, and says whether they were. */
-  boolean skipOnes(int count) {
+  /**
+   * Moves past the next values if they are one repeated run of this, and says whether they were.
+   */
+  boolean skipRun(int value, int count) {
     startRunIfNeeded();
-    boolean ones = !packed && repeated == 1 && left >= count;
-    left -= ones ? count : 0;
-    return ones;
+    boolean same = !packed && repeated == value && left >= count;
+    left -= same ? count : 0;
+    return same;
   }
 
-  void read(int[] out, int count) {
-    for (int done = 0, step; done < count; done += step) {
+  void read(int[] out, int at, int count) {
+    for (int done = at, step; done < at + count; done += step) {
       startRunIfNeeded();
-      step = (int) Math.min(left, count - done);
+      step = (int) Math.min(left, at + count - done);
       if (packed) {
         unpack(out, done, step);
       } else {

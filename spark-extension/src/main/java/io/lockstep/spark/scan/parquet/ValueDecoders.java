@@ -81,7 +81,7 @@ final class ValueDecoders {
 
   private int[] readNumbers(RunDecoder runs, int count) {
     numbers = Buffers.atLeast(numbers, count);
-    runs.read(numbers, count);
+    runs.read(numbers, 0, count);
     return numbers;
   }
 

@@ -23,6 +23,11 @@ final class IntegerPages extends ValuesWriter {
 
   private static final int PAGES_PER_TRIAL = 16;
   private static final double DELTA_MUST_SHRINK_TO = 0.9;
+
+  /** Eight times Parquet's default, since a reader pays for the start of each miniblock. */
+  private static final int BLOCK_VALUES = 1024;
+
+  private static final int MINIBLOCKS = 4;
   private static final int SLAB = 1024;
   private static final int PAGE = ParquetProperties.DEFAULT_PAGE_SIZE;
 
@@ -40,8 +45,9 @@ final class IntegerPages extends ValuesWriter {
     this.compressor = compressor;
     delta =
         wide
-            ? new DeltaBinaryPackingValuesWriterForLong(SLAB, PAGE, HEAP)
-            : new DeltaBinaryPackingValuesWriterForInteger(SLAB, PAGE, HEAP);
+            ? new DeltaBinaryPackingValuesWriterForLong(BLOCK_VALUES, MINIBLOCKS, SLAB, PAGE, HEAP)
+            : new DeltaBinaryPackingValuesWriterForInteger(
+                BLOCK_VALUES, MINIBLOCKS, SLAB, PAGE, HEAP);
   }
 
   @Override

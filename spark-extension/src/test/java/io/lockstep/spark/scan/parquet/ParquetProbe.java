@@ -25,8 +25,7 @@ public final class ParquetProbe {
         ParquetFileReader.open(
             HadoopInputFile.fromPath(
                 new org.apache.hadoop.fs.Path(file.toUri()), new Configuration()))) {
-      DecodableColumns columns =
-          new DecodableColumns(reader.getFileMetaData(), reader.getRowGroups(), settings);
+      DecodableColumns columns = new DecodableColumns(reader, reader.getRowGroups(), settings);
       return Arrays.stream(spark.table("t").schema().fields())
           .filter(field -> columns.find(field).isEmpty())
           .map(StructField::name)

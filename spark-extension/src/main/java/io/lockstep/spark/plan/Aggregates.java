@@ -1,0 +1,126 @@
+package io.lockstep.spark.plan;
+
+import io.lockstep.spark.exec.LockstepAggregate;
+import io.lockstep.spark.exec.LockstepJoin;
+import io.lockstep.spark.rows.Expressions;
+import io.lockstep.spark.shim.Scala;
+import io.lockstep.spark.totals.Totals;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeReference;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Final$;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Partial$;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
+
+/** Puts {@link LockstepAggregate} in place of Spark's simple aggregates above a join. */
+final class Aggregates {
+  private Aggregates() {}
+
+  static SparkPlan replace(SparkPlan plan) {
+    return plan instanceof HashAggregateExec aggregate
+        ? partial(aggregate).or(() -> complete(aggregate)).orElse(plan)
+        : plan;
+  }
+
+  private static Optional<SparkPlan> partial(HashAggregateExec aggregate) {
+    SparkPlan input =
+        aggregate.child() instanceof ProjectExec project
+                && project.projectList().forall(Attribute.class::isInstance)
+            ? project.child()
+            : aggregate.child();
+    List<Expression> key =
+        Scala.<NamedExpression>list(aggregate.groupingExpressions()).stream()
+            .map(Expression.class::cast)
+            .toList();
+    List<AggregateExpression> calls = Scala.list(aggregate.aggregateExpressions());
+    if (!(input instanceof LockstepJoin join)
+        || !join.supportsColumnar()
+        || aggregate.requiredChildDistributionExpressions().isDefined()
+        || aggregate.output().isEmpty()
+        || !comesInGroups(join, key)
+        || !calls.stream().allMatch(call -> isSimple(call, !key.isEmpty()))) {
+      return Optional.empty();
+    }
+    SparkPlan totals =
+        new LockstepAggregate(
+            Scala.seq(key),
+            Scala.seq(calls.stream().map(AggregateExpression::aggregateFunction).toList()),
+            Scala.seq(aggregate.output()),
+            join.limits(),
+            join);
+    totals.copyTagsFrom(aggregate);
+    return Optional.of(totals);
+  }
+
+  private static boolean isSimple(AggregateExpression call, boolean grouped) {
+    return call.mode() == Partial$.MODULE$
+        && !call.isDistinct()
+        && call.filter().isEmpty()
+        && Totals.supports(call.aggregateFunction(), grouped);
+  }
+
+  /** Whether the key's columns, in any order, are the leading ones of the join's order. */
+  private static boolean comesInGroups(LockstepJoin join, List<Expression> key) {
+    List<Expression> rest = new ArrayList<>(key);
+    for (SortOrder part : Scala.<SortOrder>list(join.outputOrdering())) {
+      if (!rest.removeIf(
+          column ->
+              column instanceof Attribute && part.children().exists(column::semanticEquals))) {
+        break;
+      }
+    }
+    return rest.isEmpty();
+  }
+
+  /** With no shuffle under it, a final aggregate would have one buffer for each group to merge. */
+  private static Optional<SparkPlan> complete(HashAggregateExec aggregate) {
+    List<AggregateExpression> calls = Scala.list(aggregate.aggregateExpressions());
+    if (!(aggregate.child() instanceof HashAggregateExec below)
+        || aggregate.groupingExpressions().isEmpty()
+        || !aggregate.groupingExpressions().equals(below.groupingExpressions())
+        || aggregate.requiredChildDistributionExpressions().isEmpty()
+        || calls.size() != below.aggregateExpressions().size()
+        || !calls.stream().allMatch(call -> call.mode() == Final$.MODULE$)) {
+      return Optional.empty();
+    }
+    return partial(below).map(groups -> results(aggregate, groups));
+  }
+
+  private static SparkPlan results(HashAggregateExec aggregate, SparkPlan groups) {
+    Iterator<Attribute> buffers =
+        Scala.<Attribute>list(groups.output()).listIterator(aggregate.groupingExpressions().size());
+    Map<ExprId, Expression> values = new HashMap<>();
+    for (AggregateExpression call :
+        Scala.<AggregateExpression>list(aggregate.aggregateExpressions())) {
+      DeclarativeAggregate function = (DeclarativeAggregate) call.aggregateFunction();
+      Scala.<AttributeReference>list(function.aggBufferAttributes())
+          .forEach(field -> values.put(field.exprId(), buffers.next()));
+      values.put(call.resultId(), substitute(function.evaluateExpression(), values));
+    }
+    List<NamedExpression> columns =
+        Scala.<NamedExpression>list(aggregate.resultExpressions()).stream()
+            .map(column -> (NamedExpression) substitute((Expression) column, values))
+            .toList();
+    SparkPlan results = new ProjectExec(Scala.seq(columns), groups);
+    results.copyTagsFrom(aggregate);
+    return results;
+  }
+
+  private static Expression substitute(Expression expression, Map<ExprId, Expression> values) {
+    return Expressions.replace(
+        expression, Attribute.class, column -> values.getOrDefault(column.exprId(), column));
+  }
+}

@@ -1,0 +1,65 @@
+package io.lockstep.spark.totals;
+
+import io.lockstep.spark.columns.BytesColumn;
+import io.lockstep.spark.columns.Column;
+import io.lockstep.spark.columns.LongColumn;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+
+/**
+ * Adds unscaled decimals exactly, in three words. A sum with too many digits is NULL, as in Spark's
+ * buffer.
+ */
+final class DecimalSum implements Total {
+  private final BigInteger tooLarge;
+  private final ByteBuffer result = ByteBuffer.allocate(3 * Long.BYTES);
+  private long low;
+  private long middle;
+  private long high;
+
+  /** The sum's precision is over 18. */
+  DecimalSum(int precision) {
+    tooLarge = BigInteger.TEN.pow(precision);
+  }
+
+  @Override
+  public void add(Column input, int from, int to) {
+    if (input instanceof LongColumn narrow) {
+      for (int row = from; row < to; row++) {
+        long value = narrow.longOrZero(row);
+        addWords(value >> 63, value);
+      }
+    } else {
+      BytesColumn wide = (BytesColumn) input;
+      for (int row = from; row < to; row++) {
+        addWords(wide.highWord(row), wide.lowWord(row));
+      }
+    }
+  }
+
+  private void addWords(long upper, long lower) {
+    long nextLow = low + lower;
+    long nextMiddle = middle + upper + carry(low, lower, nextLow);
+    high += (upper >> 63) + carry(middle, upper, nextMiddle);
+    middle = nextMiddle;
+    low = nextLow;
+  }
+
+  private static long carry(long one, long other, long sum) {
+    return ((one & other) | ((one | other) & ~sum)) >>> 63;
+  }
+
+  @Override
+  public void finish(Column into) {
+    byte[] bytes = result.clear().putLong(high).putLong(middle).putLong(low).array();
+    boolean oneWord = middle == low >> 63 && high == middle;
+    if (oneWord || new BigInteger(bytes).abs().compareTo(tooLarge) < 0) {
+      ((BytesColumn) into).append(bytes, Long.BYTES, 2 * Long.BYTES);
+    } else {
+      into.appendNull();
+    }
+    low = 0;
+    middle = 0;
+    high = 0;
+  }
+}
