@@ -4,6 +4,8 @@ import io.lockstep.benchmarks.workload.Lane;
 import io.lockstep.examples.support.LocalSpark;
 import io.lockstep.examples.support.Options;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +18,8 @@ public final class CompareEngines {
   public static void main(String[] args) throws IOException, InterruptedException {
     Settings settings = Settings.fromProperties();
     List<Engine> engines = Engine.selected();
-    EngineLauncher launcher = new EngineLauncher(Options.directory("workloads.output"));
+    Path output = Options.directory("workloads.output");
+    EngineLauncher launcher = new EngineLauncher(output);
     writeMissingLanes(settings);
 
     List<Measurement> measurements = new ArrayList<>();
@@ -26,6 +29,7 @@ public final class CompareEngines {
     Comparison comparison = new Comparison(engines, settings.workloads(), measurements);
     System.out.println();
     System.out.println(new Report(comparison).markdown());
+    Files.writeString(output.resolve("speed-ups.svg"), new Chart(comparison).svg());
     List<String> failures = comparison.failures();
     failures.forEach(failure -> System.out.println("FAILED " + failure));
     System.exit(failures.isEmpty() ? 0 : 1);

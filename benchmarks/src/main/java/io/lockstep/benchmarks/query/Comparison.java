@@ -4,6 +4,7 @@ import io.lockstep.benchmarks.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** The measurements of one run, and whether they can be trusted. */
 record Comparison(List<Engine> engines, List<Workload> workloads, List<Measurement> measurements) {
@@ -13,6 +14,24 @@ record Comparison(List<Engine> engines, List<Workload> workloads, List<Measureme
 
   Optional<Measurement> find(Workload workload, Engine engine) {
     return on(workload).stream().filter(each -> each.engine() == engine).findFirst();
+  }
+
+  /** The least seconds of those engines, or NaN. */
+  double fastest(Workload workload, Predicate<Engine> among) {
+    return on(workload).stream()
+        .filter(measurement -> among.test(measurement.engine()))
+        .mapToDouble(Measurement::seconds)
+        .min()
+        .orElse(Double.NaN);
+  }
+
+  double speedUp(Workload workload, Predicate<Engine> peers) {
+    return fastest(workload, peers) / fastest(workload, Engine.LOCKSTEP::equals);
+  }
+
+  /** Against the fastest peer. */
+  double speedUp(Workload workload) {
+    return speedUp(workload, engine -> engine != Engine.LOCKSTEP);
   }
 
   List<String> failures() {

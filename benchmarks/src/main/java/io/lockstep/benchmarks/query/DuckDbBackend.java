@@ -1,6 +1,7 @@
 package io.lockstep.benchmarks.query;
 
 import io.lockstep.examples.support.StoredTable;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -26,7 +27,7 @@ final class DuckDbBackend implements Session {
   @Override
   public void register(StoredTable table) throws SQLException {
     execute(
-        "CREATE VIEW %s AS SELECT * FROM read_parquet('%s/*.parquet')"
+        "CREATE OR REPLACE VIEW %s AS SELECT * FROM read_parquet('%s/*.parquet')"
             .formatted(table.name(), table.files().toString().replace("'", "''")));
   }
 
@@ -34,6 +35,14 @@ final class DuckDbBackend implements Session {
   public List<String> collect(String sql) throws SQLException {
     last = sql;
     return firstRow(sql);
+  }
+
+  @Override
+  public void write(String sql, Path folder) throws SQLException {
+    last = sql;
+    execute(
+        "COPY (%s) TO '%s' (FORMAT parquet, PER_THREAD_OUTPUT, OVERWRITE)"
+            .formatted(sql, folder.toString().replace("'", "''")));
   }
 
   @Override

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
@@ -24,10 +23,19 @@ final class Report {
   Report(Comparison comparison) {
     this.comparison = comparison;
     for (Engine engine : comparison.engines()) {
-      columns.add(new Column(engine.title() + " (s)", "", each -> fastest(each, engine::equals)));
+      columns.add(
+          new Column(
+              engine.title() + " (s)", "", each -> comparison.fastest(each, engine::equals)));
     }
-    columns.add(speedUp("Against tuned Spark", Engine.SPARK::equals));
-    columns.add(speedUp("Against the fastest peer", engine -> engine != Engine.LOCKSTEP));
+    if (comparison.engines().contains(Engine.SPARK)) {
+      columns.add(
+          new Column(
+              "Against tuned Spark", "x", each -> comparison.speedUp(each, Engine.SPARK::equals)));
+    }
+    columns.add(new Column("Against the fastest peer", "x", comparison::speedUp));
+    if (comparison.engines().contains(Engine.DUCKDB)) {
+      columns.add(new Column("Times a bare scan", "x", this::overScan));
+    }
   }
 
   String markdown() {
@@ -55,17 +63,9 @@ final class Report {
     return notes.toString();
   }
 
-  private Column speedUp(String title, Predicate<Engine> peers) {
-    return new Column(
-        title, "x", each -> fastest(each, peers) / fastest(each, Engine.LOCKSTEP::equals));
-  }
-
-  private double fastest(Workload workload, Predicate<Engine> engines) {
-    return comparison.on(workload).stream()
-        .filter(measurement -> engines.test(measurement.engine()))
-        .mapToDouble(Measurement::seconds)
-        .min()
-        .orElse(Double.NaN);
+  private double overScan(Workload workload) {
+    return comparison.fastest(workload, Engine.LOCKSTEP::equals)
+        / comparison.find(workload, Engine.DUCKDB).map(Measurement::scanSeconds).orElse(Double.NaN);
   }
 
   private String means(String label, List<Workload> workloads) {

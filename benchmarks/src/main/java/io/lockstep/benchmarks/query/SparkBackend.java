@@ -3,12 +3,14 @@ package io.lockstep.benchmarks.query;
 import io.lockstep.examples.support.LocalSpark;
 import io.lockstep.examples.support.Plans;
 import io.lockstep.examples.support.StoredTable;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.SparkSession;
 
 /** Spark with broadcasts off, and whatever an engine adds to it. */
@@ -34,6 +36,12 @@ final class SparkBackend implements Session {
     last = spark.sql(sql);
     Row row = last.collectAsList().get(0);
     return IntStream.range(0, row.size()).mapToObj(row::get).map(String::valueOf).toList();
+  }
+
+  @Override
+  public void write(String sql, Path folder) {
+    last = spark.sql(sql);
+    last.write().mode(SaveMode.Overwrite).parquet(folder.toString());
   }
 
   @Override

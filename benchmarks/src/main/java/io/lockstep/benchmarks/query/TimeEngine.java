@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.lockstep.benchmarks.workload.Lane;
 import io.lockstep.benchmarks.workload.Workload;
+import io.lockstep.examples.support.StoredTable;
 import java.io.File;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -66,13 +67,25 @@ public final class TimeEngine {
       Engine engine, Session session, Workload workload, Settings settings) throws SQLException {
     Set<String> answers = new LinkedHashSet<>();
     double[] seconds = new double[settings.warmups() + settings.runs()];
+    StoredTable written =
+        new StoredTable(Workload.WRITTEN, settings.data().resolve(Workload.WRITTEN), List.of());
+    List<String> joins = List.of();
     for (int run = 0; run < seconds.length; run++) {
       long start = System.nanoTime();
-      List<String> row = session.collect(workload.sql());
+      List<String> row = List.of();
+      if (workload.check().isEmpty()) {
+        row = session.collect(workload.sql());
+      } else {
+        session.write(workload.sql(), written.directory());
+      }
       seconds[run] = (System.nanoTime() - start) / 1e9;
+      joins = run == seconds.length - 1 ? session.lastJoins().stream().distinct().toList() : joins;
+      if (workload.check().isPresent()) {
+        session.register(written);
+        row = session.collect(workload.check().get());
+      }
       answers.add(row.stream().map(TimeEngine::canonical).collect(joining(", ")));
     }
-    List<String> joins = session.lastJoins().stream().distinct().toList();
     double median = median(Arrays.copyOfRange(seconds, settings.warmups(), seconds.length));
     System.err.printf(
         "%-10s %-15s %6.2f s  runs: %s  %s%n",
@@ -81,7 +94,22 @@ public final class TimeEngine {
         median,
         Arrays.stream(seconds).mapToObj("%.2f"::formatted).collect(joining(" ")),
         joins);
-    return new Measurement(engine, workload.name(), median, List.copyOf(answers), joins);
+    double scan = engine == Engine.DUCKDB ? bareScan(session, workload, settings) : Double.NaN;
+    return new Measurement(engine, workload.name(), median, scan, List.copyOf(answers), joins);
+  }
+
+  private static double bareScan(Session session, Workload workload, Settings settings)
+      throws SQLException {
+    double[] seconds = new double[settings.runs()];
+    List<String> scans = workload.bareScans();
+    for (int run = 0; run < seconds.length; run++) {
+      long start = System.nanoTime();
+      for (String sql : scans) {
+        session.collect(sql);
+      }
+      seconds[run] = (System.nanoTime() - start) / 1e9;
+    }
+    return median(seconds);
   }
 
   /** The engines give a sum different types and scales, so numbers are compared by value. */

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
@@ -22,7 +23,7 @@ import org.apache.spark.sql.execution.SparkPlanInfo;
 
 /**
  * Prints, for the cases in which Lockstep has least to gain, its time beside stock Spark's. {@code
- * joins.select} picks from tiny, partitions, spill, iceberg and planning.
+ * joins.select} picks from tiny, partitions, spill, iceberg, planning, first and growth.
  */
 public final class JoinTargets {
   private static final String ENABLED = "spark.lockstep.enabled";
@@ -39,13 +40,13 @@ public final class JoinTargets {
     spark.conf().set("spark.sql.autoBroadcastJoinThreshold", -1);
   }
 
-  public static void main(String[] args) throws IOException {
+  public static void main(String[] args) throws IOException, TimeoutException {
     List<Target> targets = new ArrayList<>();
     try (SparkSession spark = LocalSpark.start(LocalSpark.WITH_LOCKSTEP)) {
       for (String part :
           Options.select(
               "joins.select",
-              List.of("tiny", "partitions", "spill", "iceberg", "planning"),
+              List.of("tiny", "partitions", "spill", "iceberg", "planning", "first", "growth"),
               List::of)) {
         targets.addAll(
             new JoinTargets(spark.newSession(), Options.directory("joins.data")).measure(part));
@@ -54,7 +55,7 @@ public final class JoinTargets {
     Target.report(targets);
   }
 
-  private List<Target> measure(String part) throws IOException {
+  private List<Target> measure(String part) throws IOException, TimeoutException {
     List<Target> targets = new ArrayList<>();
     switch (part) {
       case "tiny" -> {
@@ -77,6 +78,13 @@ public final class JoinTargets {
                 3));
       }
       case "iceberg" -> targets.add(iceberg());
+      case "first" -> {
+        for (String workload : List.of("inner4", "unsorted4")) {
+          provide(workload, 0.001);
+          targets.addAll(FirstQuery.measure(workload, 0.001, data));
+        }
+      }
+      case "growth" -> targets.addAll(new Growth(spark, data).measure());
       default -> {
         targets.add(planning("bucketed", "inner4"));
         targets.add(planning("plain", "unsorted4"));
@@ -86,7 +94,10 @@ public final class JoinTargets {
   }
 
   private String provide(String name, double scale) throws IOException {
-    Workload workload = Workloads.named(name, scale);
+    return provide(spark, Workloads.named(name, scale), data);
+  }
+
+  static String provide(SparkSession spark, Workload workload, Path data) throws IOException {
     for (Lane lane : workload.lanes()) {
       lane.table(data).provide(spark, () -> spark.sql(lane.queries().get(0)));
     }
@@ -148,7 +159,7 @@ public final class JoinTargets {
     return plan.output().size();
   }
 
-  private static void checkJoins(List<String> joins, boolean enabled) {
+  static void checkJoins(List<String> joins, boolean enabled) {
     if (Plans.countLockstep(joins) != (enabled ? 1 : 0)) {
       throw new IllegalStateException("The plan has the wrong joins: " + joins);
     }

@@ -20,10 +20,14 @@ record Race(double first, double second) {
         throw new IllegalStateException("The answers differ: " + firstAnswer + ", " + secondAnswer);
       }
     }
+    return ofMedians(firsts, seconds);
+  }
+
+  static Race ofMedians(double[] firsts, double[] seconds) {
     return new Race(median(firsts), median(seconds));
   }
 
-  private static double median(double[] values) {
+  static double median(double[] values) {
     return Arrays.stream(values).sorted().toArray()[values.length / 2];
   }
 

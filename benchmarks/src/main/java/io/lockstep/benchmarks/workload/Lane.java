@@ -65,6 +65,11 @@ public record Lane(
         .toList();
   }
 
+  Stream<String> columns() {
+    return Stream.concat(
+        key.columns().stream(), payload.stream().map(Payload::name).map(this::numbered));
+  }
+
   Stream<String> aggregates() {
     return payload.stream().flatMap(column -> column.aggregates().stream()).map(this::numbered);
   }

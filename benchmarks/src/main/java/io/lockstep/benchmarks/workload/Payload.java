@@ -29,6 +29,10 @@ record Payload(String column, List<String> aggregates) {
           "sequence(%1$s, %1$s + %2$s) AS tags#".formatted(below(20, 900), below(4, 1000)),
           "count_if(array_contains(tags#, 7))");
 
+  String name() {
+    return column.substring(column.lastIndexOf(' ') + 1);
+  }
+
   /** The same column, NULL in nine rows of ten. */
   Payload mostlyNull() {
     int alias = column.lastIndexOf(" AS ");

@@ -3,6 +3,7 @@ package io.lockstep.benchmarks.workload;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
+import java.util.Optional;
 
 /** The forms of query that the workloads take. */
 final class Queries {
@@ -56,6 +57,17 @@ final class Queries {
         + ") AS total FROM "
         + joined("INNER", lanes)
         + " GROUP BY k)";
+  }
+
+  /** All of an inner chain's rows, and a query that depends on each of their values. */
+  static Workload written(String name, String group, List<Lane> lanes) {
+    String columns = lanes.stream().flatMap(Lane::columns).distinct().collect(joining(", "));
+    return new Workload(
+        name,
+        group,
+        lanes,
+        "SELECT " + columns + " FROM " + joined("INNER", lanes),
+        Optional.of(totals(lanes).replace("count(*)", "count(*), sum(k)") + Workload.WRITTEN));
   }
 
   private static String chain(String joinType, List<Lane> lanes) {

@@ -47,7 +47,7 @@ public final class Workloads {
         lanes("unsorted", 4, 12_000_000, share(4), Key.DENSE, List.of(LONG), Lane.UNSORTED);
     List<Lane> md5 = lanes("md5", 4, 4_000_000, Key.MD5, LONG);
     List<Lane> appended = lanes("appended", 4, 3_000_000, share(4), Key.DENSE, List.of(LONG), 30);
-    List<Lane> hundred = lanes("hundred", 100, 50_000, Key.DENSE, LONG);
+    List<Lane> hundred = lanes("hundred", 100, 400_000, Key.DENSE, LONG);
     List<Lane> parents = lanes("parent", 2, 4_000_000, Key.DENSE, LONG);
     // Four rows to a key on average; then log-uniform keys, of which the first has 4% of the rows.
     Lane children =
@@ -114,12 +114,22 @@ public final class Workloads {
             inner("decimal", lanes("money", 4, 2_000_000, Key.DENSE, NARROW_DECIMAL, WIDE_DECIMAL)),
             inner("nested", lanes("nested", 4, 2_500_000, Key.DENSE, STRUCT, ARRAY)),
             of("inner100", SHAPES, hundred, Queries::innerWithFewPayloads),
-            inner("wide500", lanes("wide", 10, 10_000, Key.DENSE, fifty)),
-            of("grouped", SHAPES, plus(parents, children), Queries::groupedByKey));
+            inner("wide500", lanes("wide", 10, 200_000, Key.DENSE, fifty)),
+            of("grouped", SHAPES, plus(parents, children), Queries::groupedByKey),
+            Queries.written("written", SHAPES, dense));
     return Stream.of(
             coSorted.stream(), coSorted.stream().map(Workloads::inLockstepFormat), others.stream())
         .flatMap(group -> group)
         .toList();
+  }
+
+  /** The query of inner100, over its first lanes. */
+  public static Workload longChain(int lanes, double scale) {
+    return of(
+        "inner" + lanes,
+        SHAPES,
+        named("inner100", scale).lanes().subList(0, lanes),
+        Queries::innerWithFewPayloads);
   }
 
   private static Workload inLockstepFormat(Workload workload) {

@@ -15,7 +15,8 @@ final class ComparisonTest {
     Comparison comparison = of(on(Engine.LOCKSTEP, 2, "1", "LockstepMergeJoin"), SPARK, DUCKDB);
     assertThat(comparison.failures()).isEmpty();
     assertThat(new Report(comparison).markdown())
-        .contains("| query | 2.00 | 6.00 | 3.00 | 3.00x | 1.50x |");
+        .contains("| query | 2.00 | 6.00 | 3.00 | 3.00x | 1.50x | 4.00x |");
+    assertThat(new Chart(comparison).svg()).contains(">query<", ">1.5x<");
   }
 
   @Test
@@ -36,7 +37,13 @@ final class ComparisonTest {
   }
 
   private static Measurement on(Engine engine, double seconds, String answer, String... joins) {
-    return new Measurement(engine, "query", seconds, List.of(answer), List.of(joins));
+    return new Measurement(
+        engine,
+        "query",
+        seconds,
+        engine == Engine.DUCKDB ? 0.5 : Double.NaN,
+        List.of(answer),
+        List.of(joins));
   }
 
   private static Comparison of(Measurement... measurements) {

@@ -1,7 +1,10 @@
 package io.lockstep.spark.scan;
 
 import java.lang.ref.WeakReference;
+import java.util.Arrays;
+import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.SparkContext;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -16,12 +19,23 @@ final class HadoopSettings {
       Properties values,
       WeakReference<Broadcast<SerializableConfiguration>> broadcast) {}
 
-  /** Forgets where each of its thousand values came from, which Hadoop would gzip one by one. */
+  /**
+   * Forgets where each value came from, which Hadoop would gzip one by one. It also leaves out the
+   * defaults of YARN and MapReduce, which are two thirds of the values and no reader's concern.
+   */
   private static final class Flat extends Configuration {
+    private static final Set<String> UNUSED = Set.of("yarn-default.xml", "mapred-default.xml");
+
     Flat(Configuration source) {
       super(false);
       setClassLoader(source.getClassLoader());
-      source.forEach(entry -> getProps().put(entry.getKey(), entry.getValue()));
+      Properties values = getProps();
+      for (Map.Entry<String, String> entry : source) {
+        String[] origins = source.getPropertySources(entry.getKey());
+        if (origins == null || !UNUSED.containsAll(Arrays.asList(origins))) {
+          values.put(entry.getKey(), entry.getValue());
+        }
+      }
     }
 
     Properties values() {
