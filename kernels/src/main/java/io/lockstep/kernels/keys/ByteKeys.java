@@ -44,6 +44,11 @@ public final class ByteKeys extends Keys {
     int length = lengths[row];
     int otherLength = that.lengths[otherRow];
     int shared = Math.min(length, otherLength);
+    if (shared > PAIR
+        && (long) RAW_WORDS.get(data, start) == (long) RAW_WORDS.get(that.data, otherStart)) {
+      return Arrays.compareUnsigned(
+          data, start, start + length, that.data, otherStart, otherStart + otherLength);
+    }
     int at = 0;
     for (; at + Long.BYTES <= shared; at += Long.BYTES) {
       long word = (long) WORDS.get(data, start + at);

@@ -57,10 +57,20 @@ public abstract sealed class Keys permits LongKeys, ByteKeys {
   abstract int endOfAscent(int from, int to);
 
   /** The most equal keys in a range that is not empty, or 0 if it is not in order. */
-  int longestRun(int from, int to) {
+  final int longestRun(int from, int to) {
+    return anyNull(from, to) ? longestRunFrom(from + 1, to) : longestRunOfValues(from, to);
+  }
+
+  /** The same, where no key is NULL. */
+  int longestRunOfValues(int from, int to) {
+    return longestRunFrom(endOfAscent(from, to), to);
+  }
+
+  /** Where the keys before this row are known to ascend. */
+  private int longestRunFrom(int row, int to) {
     int longest = 1;
     int run = 1;
-    for (int row = anyNull(from, to) ? from + 1 : endOfAscent(from, to); row < to; row++) {
+    for (; row < to; row++) {
       int order = compare(row - 1, this, row);
       if (order > 0) {
         return 0;

@@ -77,10 +77,7 @@ public final class LongKeys extends Keys {
 
   /** Asks only whether a run is longer than all before it, which is rare and so predictable. */
   @Override
-  int longestRun(int from, int to) {
-    if (anyNull(from, to)) {
-      return super.longestRun(from, to);
-    }
+  int longestRunOfValues(int from, int to) {
     long[] in = values;
     int longest = 1;
     for (int row = endOfAscent(from, to); row < to; row++) {

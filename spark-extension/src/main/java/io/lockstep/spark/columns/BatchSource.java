@@ -16,6 +16,13 @@ public interface BatchSource extends AutoCloseable {
    */
   default void skipBelow(Keys keys, int row) {}
 
+  /**
+   * True only if it is sorted on one column, and has found each row so far above the one before.
+   */
+  default boolean hasDistinctKeys() {
+    return false;
+  }
+
   /** How many rows to make room for before the first read: 0 if that is not known. */
   default long knownRows() {
     return 0;

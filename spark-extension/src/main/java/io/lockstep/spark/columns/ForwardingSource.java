@@ -16,6 +16,11 @@ public abstract class ForwardingSource implements BatchSource {
   }
 
   @Override
+  public final boolean hasDistinctKeys() {
+    return source.hasDistinctKeys();
+  }
+
+  @Override
   public long knownRows() {
     return source.knownRows();
   }

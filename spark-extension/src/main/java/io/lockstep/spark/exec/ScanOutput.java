@@ -62,6 +62,11 @@ final class ScanOutput extends NodeOutput implements BatchSource {
   }
 
   @Override
+  public boolean hasDistinctKeys() {
+    return source != null && source.hasDistinctKeys();
+  }
+
+  @Override
   void release() {
     metric(SCAN_TIME).add(nanos / 1_000_000);
     if (source != null) {

@@ -71,7 +71,10 @@ final class BufferedLane implements Lane, AutoCloseable {
     }
     int from = size();
     boolean more = window.read(source);
-    if (!order.accept(keys(), from, size())) {
+    // Rows that the scan has checked need no second pass, but the last is one to compare later rows
+    // with.
+    boolean checked = more && window.hasPlainKeys() && source.hasDistinctKeys();
+    if (!order.accept(keys(), checked ? size() - 1 : from, size())) {
       throw new IllegalStateException(
           "An input of a Lockstep join is not in the order that its plan node reports, so a merge join would lose rows."
               + " If it is a bucketed table, unset spark.sql.legacy.bucketedTableScan.outputOrdering or rewrite the table.");

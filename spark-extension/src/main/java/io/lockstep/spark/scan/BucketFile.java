@@ -152,6 +152,11 @@ final class BucketFile implements BatchSource {
   }
 
   @Override
+  public boolean hasDistinctKeys() {
+    return checked != null && checked.hasDistinctKeys();
+  }
+
+  @Override
   public void close() {
     if (source != null) {
       source.close();

@@ -78,6 +78,11 @@ public final class MergedSource implements BatchSource {
   }
 
   @Override
+  public boolean hasDistinctKeys() {
+    return current != null && current.hasDistinctKeys();
+  }
+
+  @Override
   public void close() {
     closeRuns(reading);
     closeRuns(writing);

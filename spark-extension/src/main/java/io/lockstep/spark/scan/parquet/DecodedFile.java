@@ -159,6 +159,11 @@ public final class DecodedFile implements BatchSource {
   }
 
   @Override
+  public boolean hasDistinctKeys() {
+    return keyPages != null && keyPages.areDistinct();
+  }
+
+  @Override
   public void close() {
     if (closed) {
       return;

@@ -45,6 +45,11 @@ final class KeyPages {
     return inOrder;
   }
 
+  /** Whether no key of those pages repeated. */
+  boolean areDistinct() {
+    return inOrder && order.longestRun() == 1;
+  }
+
   void read(Column into, long row, int count) {
     into.append(page.rows().column(0), (int) (row - pageStart), count);
   }
