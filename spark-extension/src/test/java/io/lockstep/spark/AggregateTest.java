@@ -4,11 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lockstep.spark.exec.LockstepAggregate;
+import io.lockstep.spark.exec.LockstepTotals;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
+import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -66,6 +70,44 @@ class AggregateTest extends SparkTest {
         "SELECT "
             + each("sum(#), avg(#), min(#), max(#)", 5)
             + ", max(c6) FROM y JOIN x USING (k) WHERE k > 3");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void totalsThatEndAQueryNeedNoShuffle(boolean adaptive) {
+    set(AQE, adaptive);
+    for (String filter : List.of("", " WHERE v < 0")) {
+      String sql =
+          "SELECT 7, count(*) - count(c0), concat('n', sum(v * 2)), sum(c8), avg(c7), count_if(c0), round(stddev(v), 6), max(c12) FILTER (WHERE c0)"
+              + JOINED
+              + filter;
+      Plan plan = sameRows(sql);
+
+      assertThat(plan.all(LockstepTotals.class)).hasSize(1);
+      assertThat(plan.shuffles()).isZero();
+      assertThat(spark.sql(sql).javaRDD().collect()).isEqualTo(spark.sql(sql).collectAsList());
+      assertThat(rows(spark.sql(sql).localCheckpoint())).isEqualTo(rows(spark.sql(sql)));
+    }
+  }
+
+  @Test
+  void resultsThatNeedATaskKeepTheirStage() {
+    spark
+        .udf()
+        .register(
+            "inTask",
+            (UDF1<Long, Boolean>) value -> TaskContext.get() != null,
+            DataTypes.BooleanType);
+    for (String result :
+        List.of(
+            "inTask(sum(v))",
+            "sum(v) + spark_partition_id()",
+            "sum(v) + (SELECT max(id) FROM range(3))")) {
+      Plan plan = sameRows("SELECT " + result + JOINED);
+
+      assertThat(plan.all(LockstepAggregate.class)).hasSize(1);
+      assertThat(plan.all(LockstepTotals.class)).isEmpty();
+    }
   }
 
   @Test

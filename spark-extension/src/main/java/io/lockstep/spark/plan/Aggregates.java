@@ -2,24 +2,16 @@ package io.lockstep.spark.plan;
 
 import io.lockstep.spark.exec.LockstepAggregate;
 import io.lockstep.spark.exec.LockstepJoin;
-import io.lockstep.spark.rows.Expressions;
 import io.lockstep.spark.shim.Scala;
 import io.lockstep.spark.totals.Totals;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.AttributeReference;
-import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
-import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Final$;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Partial$;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -31,7 +23,9 @@ final class Aggregates {
 
   static SparkPlan replace(SparkPlan plan) {
     return plan instanceof HashAggregateExec aggregate
-        ? partial(aggregate).or(() -> complete(aggregate)).orElse(plan)
+        ? partial(aggregate)
+            .or(() -> FinalAggregate.of(aggregate).flatMap(Aggregates::complete))
+            .orElse(plan)
         : plan;
   }
 
@@ -86,41 +80,21 @@ final class Aggregates {
   }
 
   /** With no shuffle under it, a final aggregate would have one buffer for each group to merge. */
-  private static Optional<SparkPlan> complete(HashAggregateExec aggregate) {
-    List<AggregateExpression> calls = Scala.list(aggregate.aggregateExpressions());
-    if (!(aggregate.child() instanceof HashAggregateExec below)
-        || aggregate.groupingExpressions().isEmpty()
-        || !aggregate.groupingExpressions().equals(below.groupingExpressions())
-        || aggregate.requiredChildDistributionExpressions().isEmpty()
-        || calls.size() != below.aggregateExpressions().size()
-        || !calls.stream().allMatch(call -> call.mode() == Final$.MODULE$)) {
+  private static Optional<SparkPlan> complete(FinalAggregate last) {
+    HashAggregateExec node = last.node();
+    if (!(node.child() instanceof HashAggregateExec below)
+        || node.groupingExpressions().isEmpty()
+        || !node.groupingExpressions().equals(below.groupingExpressions())
+        || last.calls().size() != below.aggregateExpressions().size()) {
       return Optional.empty();
     }
-    return partial(below).map(groups -> results(aggregate, groups));
-  }
-
-  private static SparkPlan results(HashAggregateExec aggregate, SparkPlan groups) {
-    Iterator<Attribute> buffers =
-        Scala.<Attribute>list(groups.output()).listIterator(aggregate.groupingExpressions().size());
-    Map<ExprId, Expression> values = new HashMap<>();
-    for (AggregateExpression call :
-        Scala.<AggregateExpression>list(aggregate.aggregateExpressions())) {
-      DeclarativeAggregate function = (DeclarativeAggregate) call.aggregateFunction();
-      Scala.<AttributeReference>list(function.aggBufferAttributes())
-          .forEach(field -> values.put(field.exprId(), buffers.next()));
-      values.put(call.resultId(), substitute(function.evaluateExpression(), values));
-    }
-    List<NamedExpression> columns =
-        Scala.<NamedExpression>list(aggregate.resultExpressions()).stream()
-            .map(column -> (NamedExpression) substitute((Expression) column, values))
+    List<Attribute> buffer =
+        Scala.<Attribute>list(below.output()).stream()
+            .skip(node.groupingExpressions().size())
             .toList();
-    SparkPlan results = new ProjectExec(Scala.seq(columns), groups);
-    results.copyTagsFrom(aggregate);
+    Optional<SparkPlan> results =
+        partial(below).map(groups -> new ProjectExec(Scala.seq(last.results(buffer)), groups));
+    results.ifPresent(project -> project.copyTagsFrom(node));
     return results;
-  }
-
-  private static Expression substitute(Expression expression, Map<ExprId, Expression> values) {
-    return Expressions.replace(
-        expression, Attribute.class, column -> values.getOrDefault(column.exprId(), column));
   }
 }

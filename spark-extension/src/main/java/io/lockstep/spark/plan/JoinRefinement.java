@@ -23,13 +23,14 @@ import org.apache.spark.sql.execution.SparkPlan;
  *   <li>Spark's storage-partitioned joins are fused.
  *   <li>A hash join becomes a merge if a lane is sorted, or if that saves a sort of its result.
  *   <li>Its lanes cross the shuffle as blocks.
+ *   <li>Totals that end a query lose their shuffle.
  * </ul>
  */
 @SuppressWarnings("ReferenceEquality")
 public final class JoinRefinement extends Rule<SparkPlan> {
   @Override
   public SparkPlan apply(SparkPlan plan) {
-    return refine(StoragePartitionedJoins.fuse(plan));
+    return FinalAggregate.collected(refine(StoragePartitionedJoins.fuse(plan)));
   }
 
   private static SparkPlan refine(SparkPlan plan) {
