@@ -318,7 +318,26 @@ public final class Combiner {
     leftRow = row;
   }
 
+  /** Always writes the pair, and moves the output cursor by whether it passes. */
+  private void pairPassing(Condition test) {
+    int before = size;
+    try {
+      for (int end = candidate + Math.min(candidatesEnd - candidate, limit - size);
+          candidate < end;
+          candidate++) {
+        lefts[size] = leftRow;
+        rights[size] = candidate;
+        size += test.test(leftRow, candidate) ? 1 : 0;
+      }
+    } finally {
+      leftMatched |= size > before;
+    }
+  }
+
   private boolean pairCandidates() {
+    if (condition != null && (kind == JoinKind.INNER || kind == JoinKind.LEFT)) {
+      pairPassing(condition);
+    }
     for (; candidate < candidatesEnd; candidate++) {
       if (size == limit) {
         return false;
