@@ -114,7 +114,7 @@ public final class Probe {
     }
     for (int i = 0; i < count; i++) {
       int row = listed[i];
-      if (sought.difference(from + row, stored, candidates[row]) != 0) {
+      if (!sought.sameValue(from + row, stored, candidates[row])) {
         candidates[row] = UNSURE;
       }
     }

@@ -145,8 +145,13 @@ public final class ByteKeys extends Keys {
     return differences == 0;
   }
 
+  @Override
+  public boolean sameValue(int row, Keys other, int otherRow) {
+    return difference(row, (ByteKeys) other, otherRow) == 0;
+  }
+
   /** 0 only if the values are equal. No branch depends on their bytes. */
-  public long difference(int row, ByteKeys that, int otherRow) {
+  private long difference(int row, ByteKeys that, int otherRow) {
     int length = lengths[row];
     if (length != that.lengths[otherRow]) {
       return 1;

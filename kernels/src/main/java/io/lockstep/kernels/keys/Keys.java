@@ -82,9 +82,7 @@ public abstract sealed class Keys permits LongKeys, ByteKeys {
   }
 
   /** Like {@link #compare} with 0 as its answer, but blind to NULLs. */
-  public final boolean sameValue(int row, Keys other, int otherRow) {
-    return compareValues(row, other, otherRow) == 0;
-  }
+  public abstract boolean sameValue(int row, Keys other, int otherRow);
 
   /** 0 if two rows have the same key or both have none, and otherwise 1. */
   public int differs(int row, int otherRow) {

@@ -44,6 +44,11 @@ public final class LongKeys extends Keys {
   }
 
   @Override
+  public boolean sameValue(int row, Keys other, int otherRow) {
+    return values[row] == ((LongKeys) other).values[otherRow];
+  }
+
+  @Override
   public int differs(int row, int otherRow) {
     long difference =
         (values[row] ^ values[otherRow]) | (mayHaveNulls ? nulls[row] ^ nulls[otherRow] : 0);
