@@ -44,7 +44,7 @@ class FileOrderTest extends FileTest {
           "n k",
           "concat(repeat('p', 80), lpad(n, 4, '0')) k",
           "timestamp_seconds(n) k",
-          "n k, array(n) nested"
+          "n k, make_ym_interval(0, int(n)) for_sparks_reader"
         }) {
       writtenBySpark(
           "SELECT %s, id FROM (SELECT id, %s n FROM range(0, 1000, 1, 1))".formatted(key, number),
@@ -58,6 +58,17 @@ class FileOrderTest extends FileTest {
       merges(2, "SELECT * FROM probe FULL JOIN t USING (k)");
       mergesUnderLimit("SELECT * FROM probe LEFT JOIN t USING (k) LIMIT 2");
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {16, 100, 4096})
+  void aFirstRepeatAcrossTwoPagesIsJoinedTwice(int batchRows) throws IOException {
+    writtenBySpark("SELECT IF(id = 300, 299, id) k, id FROM range(0, 1000, 1, 1)", SMALL_PAGES);
+    table("probe", 1, "k", "SELECT id k FROM range(1000)");
+    set(BATCH_ROWS, batchRows);
+
+    merges(2, "SELECT * FROM probe JOIN t USING (k)");
+    merges(2, "SELECT * FROM t LEFT JOIN probe USING (k)");
   }
 
   @Test
