@@ -39,12 +39,13 @@ class FileOrderTest extends FileTest {
       })
   void anyDisorderGivesTheRightRowsEvenUnderALimit(String number) throws IOException {
     set(BATCH_ROWS, 16);
+    set("spark.sql.parquet.datetimeRebaseModeInWrite", "LEGACY");
     for (String key :
         new String[] {
           "n k",
           "concat(repeat('p', 80), lpad(n, 4, '0')) k",
           "timestamp_seconds(n) k",
-          "n k, make_ym_interval(0, int(n)) for_sparks_reader"
+          "n k, DATE'1001-01-01' for_sparks_reader"
         }) {
       writtenBySpark(
           "SELECT %s, id FROM (SELECT id, %s n FROM range(0, 1000, 1, 1))".formatted(key, number),
