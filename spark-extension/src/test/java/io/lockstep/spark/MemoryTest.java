@@ -154,7 +154,7 @@ class MemoryTest extends FileTest {
     spark.catalog().refreshTable("t");
     table("probe", 1, "k", "SELECT id * 2 k FROM range(300)");
     set(BATCH_ROWS, 100);
-    set(SPILL, "1m");
+    set(SPILL, "100k");
     UnixOperatingSystemMXBean system =
         (UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
     long before = system.getOpenFileDescriptorCount();
