@@ -1,24 +1,21 @@
 package io.lockstep.spark;
 
 import io.lockstep.spark.exec.LockstepJoin;
-import io.lockstep.spark.shim.PlanNode;
 import io.lockstep.spark.shim.Scala;
+import io.lockstep.spark.shim.UnaryPlanNode;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.ColumnarRule;
 import org.apache.spark.sql.execution.RowToColumnConverter;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.vectorized.OnHeapColumnVector;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructType;
@@ -32,7 +29,7 @@ import scala.runtime.BoxedUnit;
  * Stands between a join and each lane when {@link #SETTING} is true. It passes the lane on in
  * Spark's own vectors, and overwrites each batch as soon as it is asked whether there is another.
  */
-public final class Scribbler extends PlanNode {
+public final class Scribbler extends UnaryPlanNode {
   static final String SETTING = "test.scribble";
   private static final long serialVersionUID = 1;
 
@@ -59,10 +56,8 @@ public final class Scribbler extends PlanNode {
     }
   }
 
-  private final SparkPlan child;
-
   public Scribbler(SparkPlan child) {
-    this.child = child;
+    super(Scala.seq(child.output()), child);
   }
 
   @Override
@@ -123,32 +118,12 @@ public final class Scribbler extends PlanNode {
   }
 
   @Override
-  public Seq<Attribute> output() {
-    return Scala.seq(child.output());
-  }
-
-  @Override
-  public Seq<SparkPlan> children() {
-    return Scala.seq(List.of(child));
-  }
-
-  @Override
   protected List<Object> arguments() {
     return List.of(child);
   }
 
   @Override
-  protected SparkPlan withInputs(List<SparkPlan> inputs) {
-    return new Scribbler(inputs.get(0));
-  }
-
-  @Override
-  protected Map<String, SQLMetric> createMetrics() {
-    return Map.of();
-  }
-
-  @Override
-  protected Map<String, String> details() {
-    return Map.of();
+  protected SparkPlan withInput(SparkPlan input) {
+    return new Scribbler(input);
   }
 }

@@ -1,9 +1,9 @@
 package io.lockstep.benchmarks.query;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.lockstep.benchmarks.timing.Jvm;
 import io.lockstep.examples.support.Options;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,9 +19,8 @@ final class EngineLauncher {
 
   EngineLauncher(Path output) throws IOException {
     this.output = Files.createDirectories(output);
-    List<String> options =
-        new ArrayList<>(ManagementFactory.getRuntimeMXBean().getInputArguments());
-    options.addAll(List.of("-Xmx8g", "-classpath", System.getProperty("java.class.path")));
+    List<String> options = Jvm.options();
+    options.add("-Xmx8g");
     argumentFile =
         Files.write(
             output.resolve("jvm.args"),
@@ -33,7 +32,7 @@ final class EngineLauncher {
     Path results = output.resolve(engine.id() + ".json");
     Files.deleteIfExists(results);
     List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add(Jvm.executable());
     command.add("@" + argumentFile);
     command.add("-Dworkloads.engines=" + engine.id());
     String extraOptions = Options.text("workloads.jvmOptions", "");

@@ -3,6 +3,7 @@ package io.lockstep.benchmarks.query;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.lockstep.benchmarks.timing.Times;
 import io.lockstep.benchmarks.workload.Lane;
 import io.lockstep.benchmarks.workload.Workload;
 import io.lockstep.examples.support.StoredTable;
@@ -11,7 +12,6 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -66,50 +66,45 @@ public final class TimeEngine {
   private static Measurement measure(
       Engine engine, Session session, Workload workload, Settings settings) throws SQLException {
     Set<String> answers = new LinkedHashSet<>();
-    double[] seconds = new double[settings.warmups() + settings.runs()];
+    Times times = new Times();
+    int runs = settings.warmups() + settings.runs();
     StoredTable written =
         new StoredTable(Workload.WRITTEN, settings.data().resolve(Workload.WRITTEN), List.of());
     List<String> joins = List.of();
-    for (int run = 0; run < seconds.length; run++) {
-      long start = System.nanoTime();
-      List<String> row = List.of();
+    for (int run = 1; run <= runs; run++) {
+      List<String> row = new ArrayList<>();
       if (workload.check().isEmpty()) {
-        row = session.collect(workload.sql());
+        times.time(() -> row.addAll(session.collect(workload.sql())));
       } else {
-        session.write(workload.sql(), written.directory());
+        times.time(() -> session.write(workload.sql(), written.directory()));
       }
-      seconds[run] = (System.nanoTime() - start) / 1e9;
-      joins = run == seconds.length - 1 ? session.lastJoins().stream().distinct().toList() : joins;
+      joins = run == runs ? session.lastJoins().stream().distinct().toList() : joins;
       if (workload.check().isPresent()) {
         session.register(written);
-        row = session.collect(workload.check().get());
+        row.addAll(session.collect(workload.check().get()));
       }
       answers.add(row.stream().map(TimeEngine::canonical).collect(joining(", ")));
     }
-    double median = median(Arrays.copyOfRange(seconds, settings.warmups(), seconds.length));
+    double median = times.median(settings.warmups());
     System.err.printf(
-        "%-10s %-15s %6.2f s  runs: %s  %s%n",
-        engine.id(),
-        workload.name(),
-        median,
-        Arrays.stream(seconds).mapToObj("%.2f"::formatted).collect(joining(" ")),
-        joins);
+        "%-10s %-15s %6.2f s  runs: %s  %s%n", engine.id(), workload.name(), median, times, joins);
     double scan = engine == Engine.DUCKDB ? bareScan(session, workload, settings) : Double.NaN;
     return new Measurement(engine, workload.name(), median, scan, List.copyOf(answers), joins);
   }
 
   private static double bareScan(Session session, Workload workload, Settings settings)
       throws SQLException {
-    double[] seconds = new double[settings.runs()];
+    Times times = new Times();
     List<String> scans = workload.bareScans();
-    for (int run = 0; run < seconds.length; run++) {
-      long start = System.nanoTime();
-      for (String sql : scans) {
-        session.collect(sql);
-      }
-      seconds[run] = (System.nanoTime() - start) / 1e9;
+    for (int run = 0; run < settings.runs(); run++) {
+      times.time(
+          () -> {
+            for (String sql : scans) {
+              session.collect(sql);
+            }
+          });
     }
-    return median(seconds);
+    return times.median(0);
   }
 
   /** The engines give a sum different types and scales, so numbers are compared by value. */
@@ -117,10 +112,5 @@ public final class TimeEngine {
     return number.equals("null")
         ? number
         : new BigDecimal(number).stripTrailingZeros().toPlainString();
-  }
-
-  private static double median(double[] values) {
-    Arrays.sort(values);
-    return (values[(values.length - 1) / 2] + values[values.length / 2]) / 2;
   }
 }

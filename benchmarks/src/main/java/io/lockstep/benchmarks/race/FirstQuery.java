@@ -1,16 +1,18 @@
 package io.lockstep.benchmarks.race;
 
+import io.lockstep.benchmarks.timing.Jvm;
+import io.lockstep.benchmarks.timing.Times;
 import io.lockstep.benchmarks.workload.Workload;
 import io.lockstep.benchmarks.workload.Workloads;
 import io.lockstep.examples.support.LocalSpark;
 import io.lockstep.examples.support.Plans;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -23,7 +25,8 @@ public final class FirstQuery {
   private FirstQuery() {}
 
   /**
-   * Takes a workload, its scale, the data's folder, and whether to use Lockstep. Prints both times.
+   * Takes a workload, its scale, the data's folder, and whether to use Lockstep. Prints both times
+   * and the answer.
    */
   public static void main(String[] args) throws IOException {
     Workload workload = Workloads.named(args[0], Double.parseDouble(args[1]));
@@ -34,40 +37,46 @@ public final class FirstQuery {
       workload.lanes().forEach(lane -> lane.table(Path.of(args[2])).register(spark));
       long ready = System.nanoTime();
       Dataset<Row> query = spark.sql(workload.sql());
-      query.collectAsList();
+      List<Row> answer = query.collectAsList();
       long end = System.nanoTime();
       JoinTargets.checkJoins(Plans.joins(query), enabled);
-      System.out.println((end - ready) / 1e9 + " " + (end - start) / 1e9);
+      System.out.println((end - ready) / 1e9 + " " + (end - start) / 1e9 + " " + answer);
     }
   }
 
   /** The workload's tables must exist. */
   static List<Target> measure(String workload, double scale, Path data) throws IOException {
-    double[][][] seconds = new double[2][2][TURNS];
+    List<Times> queries = List.of(new Times(), new Times());
+    List<Times> sessions = List.of(new Times(), new Times());
+    Set<String> answers = new LinkedHashSet<>();
     for (int turn = 0; turn < TURNS; turn++) {
       for (int side = 0; side < 2; side++) {
-        String[] times =
-            launch(workload, "" + scale, data.toString(), "" + (side == 0)).split(" ", 2);
-        seconds[0][side][turn] = Double.parseDouble(times[0]);
-        seconds[1][side][turn] = Double.parseDouble(times[1]);
+        String[] printed =
+            launch(workload, "" + scale, data.toString(), "" + (side == 0)).split(" ", 3);
+        queries.get(side).add(Double.parseDouble(printed[0]));
+        sessions.get(side).add(Double.parseDouble(printed[1]));
+        answers.add(printed[2]);
       }
     }
+    Race.requireOne(answers);
     return List.of(
-        Race.ofMedians(seconds[0][0], seconds[0][1])
+        new Race(queries.get(0).median(0), queries.get(1).median(0))
             .target(workload + ", the first query of a JVM", "stock Spark", MOST_SLOWER),
-        Race.ofMedians(seconds[1][0], seconds[1][1])
+        new Race(sessions.get(0).median(0), sessions.get(1).median(0))
             .target("The same, with the start of the session", "stock Spark", MOST_SLOWER));
   }
 
   private static String launch(String... arguments) throws IOException {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-    command.addAll(
-        List.of("-classpath", System.getProperty("java.class.path"), FirstQuery.class.getName()));
+    List<String> command = Jvm.options();
+    command.add(0, Jvm.executable());
+    command.add(FirstQuery.class.getName());
     command.addAll(List.of(arguments));
     Process child =
         new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
-    return new String(child.getInputStream().readAllBytes(), StandardCharsets.UTF_8).strip();
+    String printed = new String(child.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+    if (child.onExit().join().exitValue() != 0) {
+      throw new IllegalStateException("The first query failed: " + List.of(arguments));
+    }
+    return printed.strip();
   }
 }

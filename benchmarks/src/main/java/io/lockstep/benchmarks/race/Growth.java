@@ -1,16 +1,17 @@
 package io.lockstep.benchmarks.race;
 
+import io.lockstep.benchmarks.timing.Times;
 import io.lockstep.benchmarks.workload.Workload;
 import io.lockstep.benchmarks.workload.Workloads;
-import io.lockstep.examples.support.Plans;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
-import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
@@ -60,17 +61,15 @@ final class Growth extends SparkListener {
 
   private Cost cost(Workload workload) throws IOException, TimeoutException {
     JoinTargets.provide(spark, workload, data);
-    double[] seconds = new double[RUNS];
+    Set<Row> answers = new LinkedHashSet<>(List.of(JoinTargets.run(spark, workload.sql(), false)));
+    Times times = new Times();
     spark.sparkContext().listenerBus().waitUntilEmpty();
     peakBytes.set(0);
-    for (int run = -WARMUPS; run < RUNS; run++) {
-      long start = System.nanoTime();
-      Dataset<Row> query = spark.sql(workload.sql());
-      query.collectAsList();
-      seconds[Math.max(run, 0)] = (System.nanoTime() - start) / 1e9;
-      JoinTargets.checkJoins(Plans.joins(query), true);
+    for (int run = 0; run < WARMUPS + RUNS; run++) {
+      times.time(() -> answers.add(JoinTargets.run(spark, workload.sql(), true)));
     }
+    Race.requireOne(answers);
     spark.sparkContext().listenerBus().waitUntilEmpty();
-    return new Cost(Race.median(seconds), peakBytes.get() / 1e6);
+    return new Cost(times.median(WARMUPS), peakBytes.get() / 1e6);
   }
 }

@@ -118,16 +118,16 @@ public final class JoinTargets {
               .formatted(lane.name(), lane.queries().get(0)));
     }
     String sql = workload.sql();
-    return Race.of(2, 3, () -> run(sql, true), () -> run(sql, false))
+    return Race.of(2, 3, () -> run(spark, sql, true), () -> run(spark, sql, false))
         .target("inner4 at 4.8M rows a table, in Iceberg buckets", STOCK, 1 / 1.5);
   }
 
   private Target race(String name, String sql, int runs) {
-    return Race.of(runs / 2 + 1, runs, () -> run(sql, true), () -> run(sql, false))
+    return Race.of(runs / 2 + 1, runs, () -> run(spark, sql, true), () -> run(spark, sql, false))
         .target(name, STOCK, 1);
   }
 
-  private Row run(String sql, boolean enabled) {
+  static Row run(SparkSession spark, String sql, boolean enabled) {
     spark.conf().set(ENABLED, enabled);
     Dataset<Row> query = spark.sql(sql);
     Row answer = query.collectAsList().get(0);

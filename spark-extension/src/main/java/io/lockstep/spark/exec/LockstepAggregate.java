@@ -4,9 +4,9 @@ import io.lockstep.spark.columns.Limits;
 import io.lockstep.spark.rows.Expressions;
 import io.lockstep.spark.rows.Shape;
 import io.lockstep.spark.rows.UnsafeRows;
-import io.lockstep.spark.shim.PlanNode;
 import io.lockstep.spark.shim.Rdds;
 import io.lockstep.spark.shim.Scala;
+import io.lockstep.spark.shim.UnaryPlanNode;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,14 +28,13 @@ import scala.collection.immutable.Seq;
  * NULL flag, and hash groups that come one after another. It gives each group's key, then the
  * buffers that Spark's would.
  */
-public final class LockstepAggregate extends PlanNode {
+public final class LockstepAggregate extends UnaryPlanNode {
   private static final long serialVersionUID = 1;
 
   private final Seq<Expression> key;
   private final Seq<Expression> functions;
-  private final Seq<Attribute> output;
+
   private final Limits limits;
-  private final SparkPlan child;
 
   /** The child must give Lockstep's own batches, in the order of the key if there is one. */
   public LockstepAggregate(
@@ -44,31 +43,21 @@ public final class LockstepAggregate extends PlanNode {
       Seq<Attribute> output,
       Limits limits,
       SparkPlan child) {
+    super(output, child);
     this.key = key;
     this.functions = functions;
-    this.output = output;
+
     this.limits = limits;
-    this.child = child;
   }
 
   @Override
   protected List<Object> arguments() {
-    return List.of(key, functions, output, limits, child);
+    return List.of(key, functions, output(), limits, child);
   }
 
   @Override
-  public Seq<Attribute> output() {
-    return output;
-  }
-
-  @Override
-  public Seq<SparkPlan> children() {
-    return Scala.seq(List.of(child));
-  }
-
-  @Override
-  protected SparkPlan withInputs(List<SparkPlan> inputs) {
-    return new LockstepAggregate(key, functions, output, limits, inputs.get(0));
+  protected SparkPlan withInput(SparkPlan input) {
+    return new LockstepAggregate(key, functions, output(), limits, input);
   }
 
   @Override

@@ -1,11 +1,10 @@
 package io.lockstep.spark.exec;
 
-import io.lockstep.spark.shim.PlanNode;
 import io.lockstep.spark.shim.Scala;
+import io.lockstep.spark.shim.UnaryPlanNode;
 import java.io.Serializable;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -16,21 +15,18 @@ import org.apache.spark.sql.catalyst.expressions.JoinedRow;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.catalyst.plans.physical.SinglePartition$;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.metric.SQLMetric;
 import scala.collection.immutable.Seq;
 
 /**
  * Takes the place of the shuffle and the final aggregate that end a query. When its one row is
  * collected, the driver merges the tasks' buffers, which saves a stage.
  */
-public final class LockstepTotals extends PlanNode {
+public final class LockstepTotals extends UnaryPlanNode {
   private static final long serialVersionUID = 1;
 
   private final Seq<Expression> initial;
   private final Seq<Expression> merges;
   private final Seq<Expression> results;
-  private final Seq<Attribute> output;
-  private final SparkPlan child;
 
   /**
    * The merges are bound to the buffer followed by a row of the child, and the results to the
@@ -42,46 +38,25 @@ public final class LockstepTotals extends PlanNode {
       Seq<Expression> results,
       Seq<Attribute> output,
       SparkPlan child) {
+    super(output, child);
     this.initial = initial;
     this.merges = merges;
     this.results = results;
-    this.output = output;
-    this.child = child;
   }
 
   @Override
   protected List<Object> arguments() {
-    return List.of(initial, merges, results, output, child);
+    return List.of(initial, merges, results, output(), child);
   }
 
   @Override
-  public Seq<Attribute> output() {
-    return output;
-  }
-
-  @Override
-  public Seq<SparkPlan> children() {
-    return Scala.seq(List.of(child));
-  }
-
-  @Override
-  protected SparkPlan withInputs(List<SparkPlan> inputs) {
-    return new LockstepTotals(initial, merges, results, output, inputs.get(0));
+  protected SparkPlan withInput(SparkPlan input) {
+    return new LockstepTotals(initial, merges, results, output(), input);
   }
 
   @Override
   public Partitioning outputPartitioning() {
     return SinglePartition$.MODULE$;
-  }
-
-  @Override
-  protected Map<String, SQLMetric> createMetrics() {
-    return Map.of();
-  }
-
-  @Override
-  protected Map<String, String> details() {
-    return Map.of();
   }
 
   @Override

@@ -28,12 +28,13 @@ final class BuildSide implements AutoCloseable {
   private final Workspace workspace;
   private final Workspace.Reservation reservation;
   private final long allowance;
-  private List<KeyedBatch> lanes = new ArrayList<>();
+  private List<KeyedBatch> lanes;
   private long bytes;
 
   /** Lanes that are sliced already may take a batch's bytes unasked, so that the join moves on. */
-  BuildSide(ChainTask task, boolean sliced) {
+  BuildSide(ChainTask task, List<KeyedBatch> emptyLanes, boolean sliced) {
     this.task = task;
+    this.lanes = new ArrayList<>(emptyLanes);
     this.workspace = task.workspace();
     this.reservation = workspace.newReservation();
     this.allowance = sliced ? workspace.limits().batchBytes() : 0;
@@ -46,9 +47,9 @@ final class BuildSide implements AutoCloseable {
 
   /** Reads the lanes to their ends, or stops where memory is refused and returns false. */
   boolean tryToLoad(List<Input> inputs) {
-    for (Input input : inputs) {
-      KeyedBatch lane = input.emptyBatch();
-      lanes.add(lane);
+    for (int i = 0; i < inputs.size(); i++) {
+      Input input = inputs.get(i);
+      KeyedBatch lane = lanes.get(i);
       long before = bytes;
       long room = workspace.limits().batchBytes() / Long.BYTES / input.types().size();
       lane.rows().reserve((int) Math.min(input.source().knownRows(), room));

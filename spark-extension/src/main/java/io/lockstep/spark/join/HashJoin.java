@@ -20,17 +20,24 @@ final class HashJoin implements JoinedRows {
   private final List<Input> lanes;
   private final int depth;
   private final BuildSide build;
-  private final Workspace.Holding streamed;
+  private final Streamed first;
   private @Nullable JoinedRows rows;
   private boolean closed;
 
   /** The depth is how often these rows have been sliced already. */
   HashJoin(Wiring wiring, List<Input> lanes, int depth) {
+    this(wiring, lanes, lanes.stream().map(Input::newBatch).toList(), depth);
+  }
+
+  /** Reads each lane into the given batch, which an earlier turn may have grown. */
+  HashJoin(Wiring wiring, List<Input> lanes, List<KeyedBatch> batches, int depth) {
+    batches.forEach(KeyedBatch::clear);
     this.wiring = wiring;
     this.lanes = lanes;
     this.depth = depth;
-    this.streamed = wiring.workspace().newHolding();
-    this.build = new BuildSide(wiring.task(), depth > 0);
+    this.first =
+        new Streamed(lanes.get(0).source(), batches.get(0), wiring.workspace().newHolding());
+    this.build = new BuildSide(wiring.task(), batches.subList(1, batches.size()), depth > 0);
   }
 
   @Override
@@ -50,7 +57,6 @@ final class HashJoin implements JoinedRows {
 
   private JoinedRows probe() {
     Workspace workspace = wiring.workspace();
-    Streamed first = new Streamed(lanes.get(0).source(), lanes.get(0).emptyBatch(), streamed);
     return wiring.gather(
         new HashChain(first, workspace.limits().batchRows(), workspace::checkpoint),
         first.batch.rows(),
@@ -69,7 +75,7 @@ final class HashJoin implements JoinedRows {
       rows.close();
       rows = null;
     }
-    streamed.update(0);
+    first.holding.update(0);
     build.close();
     lanes.forEach(lane -> lane.source().close());
   }

@@ -14,45 +14,25 @@ import org.jspecify.annotations.Nullable;
  *
  * @param sorted whether they come in the order of the key
  * @param shuffled set if they can be had as blocks instead
- * @param spare a batch that earlier rows of the lane have grown, and no longer need
  */
 record Input(
     BatchSource source,
     List<DataType> types,
     List<KeyColumn> key,
     boolean sorted,
-    @Nullable Shuffled shuffled,
-    @Nullable KeyedBatch spare) {
+    @Nullable Shuffled shuffled) {
   /**
    * A shuffle's blocks, and what makes the lane's columns of their rows. Lanes agree on each key's
    * slice.
    */
   record Shuffled(BlockStream blocks, UnaryOperator<BatchSource> toLane) {}
 
-  Input(
-      BatchSource source,
-      List<DataType> types,
-      List<KeyColumn> key,
-      boolean sorted,
-      @Nullable Shuffled shuffled) {
-    this(source, types, key, sorted, shuffled, null);
-  }
-
   KeyedBatch newBatch() {
     return new KeyedBatch(types, key);
   }
 
-  /** The batch to read the rows into, of which there may be only one. */
-  KeyedBatch emptyBatch() {
-    if (spare == null) {
-      return newBatch();
-    }
-    spare.clear();
-    return spare;
-  }
-
   /** The same lane, with other rows in no order. */
-  Input withSource(BatchSource other, @Nullable KeyedBatch batch) {
-    return new Input(other, types, key, false, null, batch);
+  Input withSource(BatchSource other) {
+    return new Input(other, types, key, false, null);
   }
 }

@@ -59,10 +59,11 @@ final class SlicedJoin extends TurnJoin {
               .withSource(
                   lane > 0 || filedAll
                       ? filed
-                      : new Concatenated(List.of(filed, lanes.get(0).source())),
-                  bytes <= cacheBytes ? batches.get(lane) : null));
+                      : new Concatenated(List.of(filed, lanes.get(0).source()))));
     }
-    return new HashJoin(wiring, inputs, 1);
+    return bytes <= cacheBytes
+        ? new HashJoin(wiring, inputs, batches, 1)
+        : new HashJoin(wiring, inputs, 1);
   }
 
   private Input.Shuffled shuffled(int lane) {

@@ -51,7 +51,7 @@ final class SpilledJoin extends TurnJoin {
   JoinedRows openTurn(List<BatchSource> rows, long bytes) {
     List<Input> inputs =
         IntStream.range(0, lanes.size())
-            .mapToObj(lane -> lanes.get(lane).withSource(rows.get(lane), null))
+            .mapToObj(lane -> lanes.get(lane).withSource(rows.get(lane)))
             .toList();
     boolean stuck = bytes > roomBytes && bytes > buildBytes() / 2;
     return stuck || depth == MOST_DEPTH

@@ -30,10 +30,14 @@ public abstract class PlanNode extends SparkPlan {
 
   protected abstract SparkPlan withInputs(List<SparkPlan> inputs);
 
-  protected abstract Map<String, SQLMetric> createMetrics();
+  protected Map<String, SQLMetric> createMetrics() {
+    return Map.of();
+  }
 
   /** Labelled lines for explain output. */
-  protected abstract Map<String, String> details();
+  protected Map<String, String> details() {
+    return Map.of();
+  }
 
   protected static Distribution clustered(List<Expression> keys, int partitions) {
     return Changes43.clustered(keys, Option.apply(partitions > 0 ? partitions : null));

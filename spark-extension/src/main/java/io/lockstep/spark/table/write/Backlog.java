@@ -27,15 +27,15 @@ final class Backlog implements AutoCloseable {
   private static final int ROW_BITS = 40;
 
   private final StructType schema;
-  private final UnsafeProjection toUnsafe;
+
   private final Map<UnsafeRow, Long> partitions = new HashMap<>();
   private final PrefixComputer.Prefix place = new PrefixComputer.Prefix();
+  private @Nullable UnsafeProjection toUnsafe;
   private @Nullable UnsafeExternalRowSorter sorter;
   private long rows;
 
   Backlog(StructType schema) {
     this.schema = schema;
-    this.toUnsafe = UnsafeProjection.create(schema);
   }
 
   void add(UnsafeRow partition, InternalRow row) throws IOException {
@@ -45,7 +45,10 @@ final class Backlog implements AutoCloseable {
       partitions.put(partition.copy(), first);
     }
     place.value = first + rows++;
-    sorter = sorter == null ? newSorter() : sorter;
+    if (sorter == null || toUnsafe == null) {
+      toUnsafe = UnsafeProjection.create(schema);
+      sorter = newSorter();
+    }
     sorter.insertRow(toUnsafe.apply(row));
   }
 
