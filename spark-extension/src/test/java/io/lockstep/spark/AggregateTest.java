@@ -240,7 +240,7 @@ class AggregateTest extends SparkTest {
       strings = {
         "try_sum(c4)",
         "sum(c8 * 2)",
-        "sum(v + c3)",
+        "sum(v % c3)",
         "count(DISTINCT v)",
         "count(v, c3)",
         "sum(v) FILTER (WHERE c0)",

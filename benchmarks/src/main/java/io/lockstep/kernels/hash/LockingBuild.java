@@ -25,7 +25,7 @@ public final class LockingBuild {
     long[][] tables = build.tables;
     workers.forEach(
         tables.length,
-        () -> partition -> tables[partition] = Groups.forRows(count / tables.length));
+        () -> partition -> tables[partition] = new long[Groups.wordsFor(count / tables.length)]);
     workers.forEach((count - 1) / PartitionedRows.BATCH_ROWS + 1, () -> build.new Inserter());
     return new HashTable(keys, count, KeyHash.STANDARD, tables, null);
   }

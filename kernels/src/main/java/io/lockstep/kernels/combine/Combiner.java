@@ -9,13 +9,18 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Combiner {
   private static final int NOT_STARTED = -2;
-  private static final int SAMPLE_STRIDE = 61;
+
   private static final int SHORT_RUN = 8;
 
   private final JoinKind kind;
+  private final @Nullable PairFilter filter;
+
+  /** What is tested while runs are paired. An inner join's pairs are filtered afterwards. */
   private final @Nullable Condition condition;
+
   private final Window window;
   private final Matches matches;
+  private final SingleMatches singles;
   private final int batchRows;
   private final RowFlags matchedRight = new RowFlags();
 
@@ -43,9 +48,11 @@ public final class Combiner {
   public Combiner(
       JoinKind kind, @Nullable Condition condition, Window window, Matches matches, int batchRows) {
     this.kind = kind;
-    this.condition = condition;
+    this.filter = condition == null ? null : new PairFilter(condition);
+    this.condition = kind == JoinKind.INNER ? null : condition;
     this.window = window;
     this.matches = matches;
+    this.singles = new SingleMatches(kind, window, matches);
     this.batchRows = batchRows;
   }
 
@@ -75,7 +82,7 @@ public final class Combiner {
 
   /** Whether the window has more to give. */
   public boolean isBusy() {
-    return busy;
+    return busy || (filter != null && filter.hasFailed());
   }
 
   /** Whether the left row of the finished window still wants the rest of its run. */
@@ -85,15 +92,18 @@ public final class Combiner {
 
   /** Writes the next pairs, at most twice the batch size, and returns how many: possibly none. */
   public int resume(Positions left, Positions right) {
+    if (filter != null) {
+      filter.<RuntimeException>throwAnyFailure();
+    }
     if (!started) {
       start();
     }
     if (single && !kind.keepsUnmatchedRight()) {
       busy = false;
-      gaps = mayLeaveGaps && overAThirdMatch();
+      gaps = mayLeaveGaps && singles.overAThirdMatch();
       return gaps || kind == JoinKind.LEFT || kind == JoinKind.EXISTENCE
-          ? keepAll(left, right)
-          : keepSome(left, right);
+          ? singles.keepAll(left, right)
+          : singles.keepSome(left, right);
     }
     gaps = false;
     long rows = (long) window.leftTo - window.leftFrom + window.rightTo - window.rightFrom;
@@ -112,16 +122,18 @@ public final class Combiner {
         throw e;
       }
     }
-    return size;
+    return filter != null && kind == JoinKind.INNER
+        ? filter.keepPassing(lefts, rights, size)
+        : size;
   }
 
   private void start() {
     started = true;
     single =
         !inLongRun()
-            && (condition == null
+            && (filter == null
                 ? kind.onlyTestsForMatch() || !matches.longRuns
-                : !matches.longRuns && tryToTestAll(condition));
+                : !matches.longRuns && tryToTestAll(filter));
     if (single && kind.keepsUnmatchedRight()) {
       for (int i = 0, count = listMatched(); i < count; i++) {
         matchedRight.set(window.rightBase + matches.first[matchedRows[i]]);
@@ -129,97 +141,19 @@ public final class Combiner {
     }
   }
 
-  /** Unmatches the pairs that fail. One that throws is left to be reached in its turn. */
-  private boolean tryToTestAll(Condition test) {
-    int[] first = matches.first;
-    try {
-      for (int i = 0, count = listMatched(); i < count; i++) {
-        int row = matchedRows[i];
-        first[row] |= test.test(row, first[row]) ? 0 : -1;
-      }
-      return true;
-    } catch (Exception thrownAgainLater) {
-      return false;
-    }
+  /** A pair that throws is left to be reached in its turn. */
+  private boolean tryToTestAll(PairFilter test) {
+    int count = listMatched();
+    return test.tryToUnmatch(matchedRows, count, matches.first);
   }
 
   private int listMatched() {
     matchedRows = Buffers.atLeast(matchedRows, window.leftTo - window.leftFrom);
-    return select(matches.first, window.leftFrom, window.leftTo, 1, matchedRows);
+    return SingleMatches.select(matches.first, window.leftFrom, window.leftTo, 1, matchedRows);
   }
 
   private boolean inLongRun() {
     return window.runContinues || leftRowOpen;
-  }
-
-  /** Judged from a sample, since either answer gives the right rows. */
-  private boolean overAThirdMatch() {
-    int balance = 0;
-    for (int row = window.leftFrom; row < window.leftTo; row += SAMPLE_STRIDE) {
-      balance += 2 - 3 * (matches.first[row] >>> 31);
-    }
-    return balance > 0;
-  }
-
-  private int keepAll(Positions left, Positions right) {
-    int[] first = matches.first;
-    int from = window.leftFrom;
-    int count = window.leftTo - from;
-    left.setRange(from, count);
-    if (from == 0 && kind != JoinKind.EXISTENCE) {
-      right.share(first, kind == JoinKind.LEFT);
-      return count;
-    }
-    int[] out = right.write(count, kind == JoinKind.LEFT);
-    if (kind != JoinKind.EXISTENCE) {
-      System.arraycopy(first, from, out, 0, count);
-    } else {
-      for (int i = 0; i < count; i++) {
-        out[i] = ~first[from + i] >>> 31;
-      }
-    }
-    return count;
-  }
-
-  private int keepSome(Positions left, Positions right) {
-    int[] first = matches.first;
-    int from = window.leftFrom;
-    int rows = window.leftTo - from;
-    int[] kept = left.write(rows, false);
-    int count = select(first, from, from + rows, kind == JoinKind.ANTI ? 0 : 1, kept);
-    int[] out = right.write(count, false);
-    for (int i = 0; i < count; i++) {
-      out[i] = first[kept[i]];
-    }
-    if (count == rows) {
-      left.setRange(from, count);
-    }
-    return count;
-  }
-
-  /**
-   * Always writes the row, and moves the output cursor by whether it is kept. It reads four rows
-   * ahead of their stores, whose addresses would otherwise hold each load up.
-   */
-  private static int select(int[] first, int from, int to, int keepsMatched, int[] kept) {
-    int count = 0;
-    int row = from;
-    for (; row < to - 3; row += 4) {
-      int afterA = count + ((first[row] >>> 31) ^ keepsMatched);
-      int afterB = afterA + ((first[row + 1] >>> 31) ^ keepsMatched);
-      int afterC = afterB + ((first[row + 2] >>> 31) ^ keepsMatched);
-      int afterD = afterC + ((first[row + 3] >>> 31) ^ keepsMatched);
-      kept[count] = row;
-      kept[afterA] = row + 1;
-      kept[afterB] = row + 2;
-      kept[afterC] = row + 3;
-      count = afterD;
-    }
-    for (; row < to; row++) {
-      kept[count] = row;
-      count += (first[row] >>> 31) ^ keepsMatched;
-    }
-    return count;
   }
 
   /** Returns false if it paused because the output is full. */
@@ -228,15 +162,16 @@ public final class Combiner {
       interleaveSides();
       return leftRow == window.leftTo && settleRight(window.rightSettled);
     }
-    if (candidate == NOT_STARTED
-        && condition == null
-        && matches.longRuns
-        && !inLongRun()
-        && (kind == JoinKind.INNER || kind == JoinKind.LEFT)) {
-      pairWholeRuns();
-    }
+    boolean wholeRuns =
+        condition == null
+            && matches.longRuns
+            && !inLongRun()
+            && (kind == JoinKind.INNER || kind == JoinKind.LEFT);
     for (; leftRow < window.leftTo; leftRow++) {
       if (candidate == NOT_STARTED) {
+        if (wholeRuns && pairWholeRuns()) {
+          break;
+        }
         if (kind.keepsUnmatchedRight()
             && !settleRight(Math.min(matches.place[leftRow], window.rightSettled))) {
           return false;
@@ -286,10 +221,11 @@ public final class Combiner {
   }
 
   /**
-   * Pairs left rows with their runs for as long as those fit. It writes a fixed number of pairs for
-   * each, and keeps as many as are real, so that the length of a short run decides no branch.
+   * Pairs left rows with their runs for as long as those fit, and says whether all did. It writes a
+   * fixed number of pairs for each, and keeps as many as are real, so that the length of a short
+   * run decides no branch.
    */
-  private void pairWholeRuns() {
+  private boolean pairWholeRuns() {
     int[] first = matches.first;
     int[] runEnd = matches.runEnd;
     int[] outLefts = lefts;
@@ -316,28 +252,10 @@ public final class Combiner {
     }
     size = at;
     leftRow = row;
-  }
-
-  /** Always writes the pair, and moves the output cursor by whether it passes. */
-  private void pairPassing(Condition test) {
-    int before = size;
-    try {
-      for (int end = candidate + Math.min(candidatesEnd - candidate, limit - size);
-          candidate < end;
-          candidate++) {
-        lefts[size] = leftRow;
-        rights[size] = candidate;
-        size += test.test(leftRow, candidate) ? 1 : 0;
-      }
-    } finally {
-      leftMatched |= size > before;
-    }
+    return row == window.leftTo;
   }
 
   private boolean pairCandidates() {
-    if (condition != null && (kind == JoinKind.INNER || kind == JoinKind.LEFT)) {
-      pairPassing(condition);
-    }
     for (; candidate < candidatesEnd; candidate++) {
       if (size == limit) {
         return false;

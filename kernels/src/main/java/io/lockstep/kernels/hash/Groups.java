@@ -18,8 +18,8 @@ final class Groups {
   private Groups() {}
 
   /** At most half full, so that few groups overflow and some slot is always empty. */
-  static long[] forRows(int rows) {
-    return new long[Math.multiplyExact(rows / (SLOTS / 2) + 1, WORDS)];
+  static int wordsFor(int rows) {
+    return Math.multiplyExact(rows / (SLOTS / 2) + 1, WORDS);
   }
 
   /** Where the hash's own group starts. The tag takes the low bits, and this the high ones. */

@@ -6,7 +6,16 @@ import io.lockstep.kernels.keys.Buffers;
 
 /** Joins each chunk with a whole table as one window, whose right rows are the table's places. */
 final class HashStep extends JoinStep {
-  private record OnPlaces(Condition onRows, HashTable table) implements Condition {
+  private static final class OnPlaces implements Condition {
+    private final Condition onRows;
+    private final HashTable table;
+    private int[] rows = new int[0];
+
+    OnPlaces(Condition onRows, HashTable table) {
+      this.onRows = onRows;
+      this.table = table;
+    }
+
     @Override
     public void startChunk() {
       onRows.startChunk();
@@ -15,6 +24,15 @@ final class HashStep extends JoinStep {
     @Override
     public boolean test(int leftRow, int place) {
       return onRows.test(leftRow, table.rowAt(place));
+    }
+
+    @Override
+    public boolean tryToTestAll(int[] leftRows, int[] places, int count, int[] passes) {
+      rows = Buffers.atLeast(rows, count);
+      for (int i = 0; i < count; i++) {
+        rows[i] = table.rowAt(places[i]);
+      }
+      return onRows.tryToTestAll(leftRows, rows, count, passes);
     }
   }
 

@@ -54,6 +54,11 @@ public final class HashTable {
 
   /** Indexes the first rows of the keys. Those that are NULL get a place, and are never found. */
   public static HashTable build(Keys keys, int rows, Workers workers) {
+    return build(keys, rows, workers, new SpareArrays());
+  }
+
+  /** The same, as one of many builds. */
+  public static HashTable build(Keys keys, int rows, Workers workers, SpareArrays spares) {
     if (rows > MOST_ROWS) {
       throw new IllegalArgumentException(
           "A hash table holds at most "
@@ -62,7 +67,7 @@ public final class HashTable {
               + rows
               + "; partition them first.");
     }
-    return new TableBuilder(keys, rows, KeyHash.STANDARD, workers).build();
+    return new TableBuilder(keys, rows, KeyHash.STANDARD, workers, spares).build();
   }
 
   public int rowAt(int place) {

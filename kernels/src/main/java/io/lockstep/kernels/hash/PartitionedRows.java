@@ -27,12 +27,15 @@ final class PartitionedRows {
   private final int count;
   private final int partitions;
   private final KeyHash hash;
+  private final SpareArrays spares;
 
-  PartitionedRows(Keys keys, int count, int partitions, KeyHash hash, Workers workers) {
+  PartitionedRows(
+      Keys keys, int count, int partitions, KeyHash hash, Workers workers, SpareArrays spares) {
     this.keys = keys;
     this.count = count;
     this.partitions = partitions;
     this.hash = hash;
+    this.spares = spares;
     int batches = count == 0 ? 0 : (count - 1) / BATCH_ROWS + 1;
     entries = new long[batches][];
     starts = new int[batches][];
@@ -72,7 +75,7 @@ final class PartitionedRows {
     }
 
     private void takeAll(int batch, int from, int rows) {
-      long[] all = new long[rows];
+      long[] all = spares.entries(rows);
       hash.hash(keys, from, from + rows, all);
       for (int i = 0; i < rows; i++) {
         all[i] = all[i] << 32 | (from + i);
@@ -94,7 +97,7 @@ final class PartitionedRows {
       }
       starts[batch] = new int[partitions + 2];
       CountingSort.place(places, rows, starts[batch]);
-      long[] sorted = new long[rows];
+      long[] sorted = spares.entries(rows);
       for (int i = 0; i < rows; i++) {
         sorted[places[i]] = hashes[i];
       }

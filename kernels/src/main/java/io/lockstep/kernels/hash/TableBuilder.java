@@ -14,19 +14,21 @@ final class TableBuilder {
   private final int count;
   private final KeyHash hash;
   private final Workers workers;
+  private final SpareArrays spares;
   private final PartitionedRows batches;
   private final long[][] tables;
 
   /** By partition: how many of its rows repeat a key. */
   private final int[] repeats;
 
-  TableBuilder(Keys keys, int count, KeyHash hash, Workers workers) {
+  TableBuilder(Keys keys, int count, KeyHash hash, Workers workers, SpareArrays spares) {
     int partitions = PartitionedRows.partitionsFor(count);
     this.keys = keys;
     this.count = count;
     this.hash = hash;
     this.workers = workers;
-    this.batches = new PartitionedRows(keys, count, partitions, hash, workers);
+    this.spares = spares;
+    this.batches = new PartitionedRows(keys, count, partitions, hash, workers, spares);
     this.tables = new long[partitions][];
     this.repeats = new int[partitions];
   }
@@ -34,13 +36,15 @@ final class TableBuilder {
   HashTable build() {
     workers.forEach(tables.length, () -> this::insertPartition);
     boolean unique = Arrays.stream(repeats).allMatch(rows -> rows == 0);
-    return new HashTable(keys, count, hash, tables, unique ? null : groupRuns());
+    HashTable table = new HashTable(keys, count, hash, tables, unique ? null : groupRuns());
+    spares.discardEntries(batches.entries);
+    return table;
   }
 
   /** Leaves in each slot its key's first row, and in the top half of each entry its slot. */
   private void insertPartition(int partition) {
     int rows = batches.rowsIn(partition);
-    long[] table = Groups.forRows(rows);
+    long[] table = spares.emptyGroups(rows);
     for (int batch = 0; batch < batches.entries.length; batch++) {
       int[] starts = batches.starts[batch];
       Groups.insert(table, keys, batches.entries[batch], starts[partition], starts[partition + 1]);

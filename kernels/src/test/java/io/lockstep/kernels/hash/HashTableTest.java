@@ -36,7 +36,8 @@ class HashTableTest {
             ? KeyHash.STANDARD
             : (keys, from, to, out) -> Arrays.fill(out, constant);
     HashTable table =
-        new TableBuilder(form.of(stored), stored.size(), hash, Workers.CALLER).build();
+        new TableBuilder(form.of(stored), stored.size(), hash, Workers.CALLER, new SpareArrays())
+            .build();
     assertFinds(table, stored, form, SampleKeys.draw(random, spread, 1 + random.nextInt(1500)));
   }
 

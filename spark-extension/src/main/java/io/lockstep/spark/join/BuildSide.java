@@ -1,6 +1,7 @@
 package io.lockstep.spark.join;
 
 import io.lockstep.kernels.hash.HashTable;
+import io.lockstep.kernels.hash.SpareArrays;
 import io.lockstep.kernels.hash.Workers;
 import io.lockstep.spark.columns.Batch;
 import io.lockstep.spark.columns.KeyedBatch;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.stream.Collectors;
 import org.apache.spark.util.ThreadUtils;
+import org.jspecify.annotations.Nullable;
 
 /** The lanes of a hash join that are held in memory, and their tables. */
 final class BuildSide implements AutoCloseable {
@@ -28,11 +30,15 @@ final class BuildSide implements AutoCloseable {
   private final Workspace workspace;
   private final Workspace.Reservation reservation;
   private final long allowance;
+  private final @Nullable SpareArrays spares;
+  private final List<Wiring.Lane<HashTable>> tables = new ArrayList<>();
   private List<KeyedBatch> lanes;
   private long bytes;
 
   /** Lanes that are sliced already may take a batch's bytes unasked, so that the join moves on. */
-  BuildSide(ChainTask task, List<KeyedBatch> emptyLanes, boolean sliced) {
+  BuildSide(
+      ChainTask task, List<KeyedBatch> emptyLanes, @Nullable SpareArrays spares, boolean sliced) {
+    this.spares = spares;
     this.task = task;
     this.lanes = new ArrayList<>(emptyLanes);
     this.workspace = task.workspace();
@@ -74,9 +80,10 @@ final class BuildSide implements AutoCloseable {
     long start = System.nanoTime();
     Workers workers = new Workers(HELPERS, workspace.task().cpus(), workspace::checkpoint);
     JoinCounts counts = task.counts();
-    List<Wiring.Lane<HashTable>> tables = new ArrayList<>();
     for (KeyedBatch lane : lanes) {
-      HashTable table = HashTable.build(lane.keys(), lane.size(), workers);
+      HashTable table =
+          HashTable.build(
+              lane.keys(), lane.size(), workers, spares == null ? new SpareArrays() : spares);
       tables.add(new Wiring.Lane<>(table, lane.rows()));
       counts.buildBytes += table.bytes() + lane.retainedBytes();
       counts.longestRun = Math.max(counts.longestRun, table.longestRun());
@@ -97,6 +104,10 @@ final class BuildSide implements AutoCloseable {
 
   @Override
   public void close() {
+    if (spares != null) {
+      tables.forEach(table -> spares.discard(table.rows()));
+    }
+    tables.clear();
     lanes = List.of();
     reservation.release();
   }

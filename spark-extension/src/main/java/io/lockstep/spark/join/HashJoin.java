@@ -2,6 +2,7 @@ package io.lockstep.spark.join;
 
 import io.lockstep.kernels.combine.KeyStream;
 import io.lockstep.kernels.hash.HashChain;
+import io.lockstep.kernels.hash.SpareArrays;
 import io.lockstep.kernels.keys.Keys;
 import io.lockstep.spark.columns.BatchSource;
 import io.lockstep.spark.columns.Column;
@@ -26,18 +27,24 @@ final class HashJoin implements JoinedRows {
 
   /** The depth is how often these rows have been sliced already. */
   HashJoin(Wiring wiring, List<Input> lanes, int depth) {
-    this(wiring, lanes, lanes.stream().map(Input::newBatch).toList(), depth);
+    this(wiring, lanes, lanes.stream().map(Input::newBatch).toList(), null, depth);
   }
 
-  /** Reads each lane into the given batch, which an earlier turn may have grown. */
-  HashJoin(Wiring wiring, List<Input> lanes, List<KeyedBatch> batches, int depth) {
+  /** For one of many turns, which pass on a batch for each lane and the arrays of their tables. */
+  HashJoin(
+      Wiring wiring,
+      List<Input> lanes,
+      List<KeyedBatch> batches,
+      @Nullable SpareArrays spares,
+      int depth) {
     batches.forEach(KeyedBatch::clear);
     this.wiring = wiring;
     this.lanes = lanes;
     this.depth = depth;
     this.first =
         new Streamed(lanes.get(0).source(), batches.get(0), wiring.workspace().newHolding());
-    this.build = new BuildSide(wiring.task(), batches.subList(1, batches.size()), depth > 0);
+    this.build =
+        new BuildSide(wiring.task(), batches.subList(1, batches.size()), spares, depth > 0);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.lockstep.spark.join;
 
+import io.lockstep.kernels.hash.SpareArrays;
 import io.lockstep.spark.columns.BatchSource;
 import io.lockstep.spark.columns.Concatenated;
 import io.lockstep.spark.columns.KeyedBatch;
@@ -21,11 +22,15 @@ final class SlicedJoin extends TurnJoin {
 
   private static final int FAR_LARGER = 4;
 
+  /** Turns of up to this many times the cache share their memory. */
+  private static final int REUSED_TABLES = 4;
+
   private final long cacheBytes;
 
-  /** By lane: what the turns that fit the cache read into. */
+  /** By lane: what those turns read into. */
   private final List<KeyedBatch> batches;
 
+  private final SpareArrays spares = new SpareArrays();
   private boolean filedAll;
 
   SlicedJoin(Wiring wiring, List<Input> lanes) {
@@ -61,8 +66,8 @@ final class SlicedJoin extends TurnJoin {
                       ? filed
                       : new Concatenated(List.of(filed, lanes.get(0).source()))));
     }
-    return bytes <= cacheBytes
-        ? new HashJoin(wiring, inputs, batches, 1)
+    return bytes <= REUSED_TABLES * cacheBytes
+        ? new HashJoin(wiring, inputs, batches, spares, 1)
         : new HashJoin(wiring, inputs, 1);
   }
 

@@ -58,6 +58,11 @@ final class SlotColumns {
     resolver.resolve();
   }
 
+  /** Whether some slot has several sources, so that each move must point the row anew. */
+  boolean mergesSources() {
+    return merged.length > 0;
+  }
+
   Column firstColumn(int slot) {
     return columns[slot][0];
   }

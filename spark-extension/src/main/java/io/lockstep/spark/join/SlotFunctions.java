@@ -26,6 +26,11 @@ final class SlotFunctions {
     }
 
     @Override
+    public boolean tryToTestAll(int[] leftRows, int[] rightRows, int count, int[] passes) {
+      return !slots.mergesSources() && predicate.tryToTestAll(rightRows, leftRows, count, passes);
+    }
+
+    @Override
     public boolean accept(int row) {
       return test(row, -1);
     }

@@ -24,6 +24,7 @@ public final class BatchFilter {
   private final Batch survivors;
   private final Workspace workspace;
   private int[] rows = new int[0];
+  private int[] passes = new int[0];
 
   public BatchFilter(
       List<Expression> conjuncts, List<DataType> types, int partition, Workspace workspace) {
@@ -98,12 +99,16 @@ public final class BatchFilter {
   }
 
   private int keepPassing(RowPredicate test, Batch batch, int count) {
-    int kept = 0;
+    passes = Buffers.atLeast(passes, count);
     test.pointInto(batch.columns());
-    for (int i = 0; i < count; i++) {
+    for (int i = test.tryToTestAll(rows, rows, count, passes) ? count : 0; i < count; i++) {
       test.moveTo(rows[i]);
+      passes[i] = test.test() ? 1 : 0;
+    }
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
       rows[kept] = rows[i];
-      kept += test.test() ? 1 : 0;
+      kept += passes[i];
     }
     return kept;
   }

@@ -1,5 +1,6 @@
 package io.lockstep.spark.rows;
 
+import io.lockstep.kernels.keys.Buffers;
 import io.lockstep.spark.columns.Column;
 import io.lockstep.spark.shim.VectorRow;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -21,6 +22,7 @@ public final class ColumnsRow extends VectorRow {
 
   private final transient Column[] columns;
   private final int[] @Nullable [] positions;
+  private int[] found = new int[0];
   private int direct;
   private int indirect;
 
@@ -150,5 +152,24 @@ public final class ColumnsRow extends VectorRow {
   @Override
   public InternalRow copy() {
     throw new UnsupportedOperationException();
+  }
+
+  /**
+   * Gathers what a field holds after each of some moves, which are given as {@link #moveTo} takes
+   * them.
+   */
+  void gather(int field, int[] rows, int[] atPositions, int from, int count, Column into) {
+    int[] through = positions[field];
+    if (through == null) {
+      into.gather(columns[field], rows, from, count, false);
+      return;
+    }
+    found = Buffers.atLeast(found, count);
+    int signs = 0;
+    for (int i = 0; i < count; i++) {
+      found[i] = through[atPositions[from + i]];
+      signs |= found[i];
+    }
+    into.gather(columns[field], found, 0, count, signs < 0);
   }
 }

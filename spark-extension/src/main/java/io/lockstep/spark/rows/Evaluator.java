@@ -11,11 +11,17 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.jspecify.annotations.Nullable;
 
-/** Runs bound expressions with Spark's own evaluation, on a row that points into columns. */
+/**
+ * Runs bound expressions on a row that points into columns: as a {@link Formula} where that can be
+ * done, and otherwise with Spark's own evaluation.
+ */
 public abstract class Evaluator {
   final List<Expression> expressions;
   private final int[] inputs;
   private final ColumnsRow row;
+
+  /** Null unless the expressions are simple enough. */
+  final @Nullable Formula formula;
 
   /**
    * Expressions get nested values as Spark's joins give them: its columnar ones lack some types.
@@ -37,6 +43,7 @@ public abstract class Evaluator {
             .toList();
     inputs = used.stream().mapToInt(input -> ((BoundReference) input).ordinal()).toArray();
     row = new ColumnsRow(inputs.length);
+    formula = Formula.canCompute(expressions) ? new Formula(expressions, inputs.length) : null;
     nestedToUnsafe =
         used.stream().anyMatch(input -> Storage.of(input.dataType()).isNested())
             ? UnsafeProjection.create(Scala.seq(Expressions.references(Expressions.types(used))))

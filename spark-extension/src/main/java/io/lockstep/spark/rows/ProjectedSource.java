@@ -91,12 +91,7 @@ public final class ProjectedSource extends ForwardingSource {
         computed[next++] = into.column(i);
       }
     }
-    expressions.pointInto(input.columns());
-    int end = row;
-    for (long bytes = 0; end < input.size() && bytes < limits.batchBytes(); end++) {
-      expressions.moveTo(end);
-      bytes += expressions.appendTo(computed);
-    }
-    return end;
+    return expressions.appendRows(
+        input.columns(), row, input.size(), limits.batchBytes(), computed);
   }
 }

@@ -1,5 +1,7 @@
 package io.lockstep.spark.rows;
 
+import io.lockstep.spark.columns.Arithmetic;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.BasePredicate;
@@ -9,17 +11,47 @@ import org.apache.spark.sql.catalyst.expressions.codegen.GeneratePredicate$;
 
 /** Tests one or more conjuncts in order, and stops at the first that is not true. */
 public final class RowPredicate extends Evaluator {
-  private final BasePredicate[] conjuncts;
+  private final int partition;
+
+  /** Compiled when first needed, which a formula may spare. */
+  private BasePredicate[] conjuncts = new BasePredicate[0];
 
   public RowPredicate(List<Expression> bound, int partition) {
     super(bound);
-    conjuncts = expressions.stream().map(RowPredicate::compile).toArray(BasePredicate[]::new);
-    for (BasePredicate conjunct : conjuncts) {
-      conjunct.initialize(partition);
+    this.partition = partition;
+  }
+
+  /**
+   * Writes 1 for each move of the row after which it passes, and 0 for the others, unless that
+   * takes {@link #test}.
+   */
+  public boolean tryToTestAll(int[] rows, int[] positions, int count, int[] passes) {
+    if (formula == null) {
+      return false;
     }
+    Arrays.fill(passes, 0, count, 1);
+    for (int from = 0; from < count; from += Formula.STEP_ROWS) {
+      int step = Math.min(Formula.STEP_ROWS, count - from);
+      for (int field = 0; field < inputs().length; field++) {
+        row().gather(field, rows, positions, from, step, formula.input(field));
+      }
+      if (!formula.tryToCompute(step)) {
+        return false;
+      }
+      for (int conjunct = 0; conjunct < expressions.size(); conjunct++) {
+        Arithmetic.keepTrue(formula.result(conjunct), step, passes, from);
+      }
+    }
+    return true;
   }
 
   public boolean test() {
+    if (conjuncts.length == 0) {
+      conjuncts = expressions.stream().map(RowPredicate::compile).toArray(BasePredicate[]::new);
+      for (BasePredicate conjunct : conjuncts) {
+        conjunct.initialize(partition);
+      }
+    }
     InternalRow input = input();
     int last = conjuncts.length - 1;
     for (int i = 0; i < last; i++) {

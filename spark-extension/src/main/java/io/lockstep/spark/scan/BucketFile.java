@@ -8,6 +8,7 @@ import io.lockstep.spark.columns.KeyColumn;
 import io.lockstep.spark.columns.KeyedBatch;
 import io.lockstep.spark.columns.Workspace;
 import io.lockstep.spark.scan.parquet.DecodedFile;
+import io.lockstep.spark.scan.parquet.FileOpener;
 import io.lockstep.spark.scan.parquet.ParquetFile;
 import io.lockstep.spark.shim.Errors;
 import io.lockstep.spark.sort.Order;
@@ -32,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class BucketFile implements BatchSource {
   private final ScanFiles files;
+  private final FileOpener opener;
   private final PartitionedFile file;
   private final int keyOrdinal;
   private final Workspace workspace;
@@ -46,9 +48,15 @@ final class BucketFile implements BatchSource {
 
   /** A key ordinal of -1 asks for the rows as they are stored. */
   BucketFile(
-      ScanFiles files, PartitionedFile file, int keyOrdinal, int readRows, Workspace workspace) {
+      ScanFiles files,
+      FileOpener opener,
+      PartitionedFile file,
+      int keyOrdinal,
+      int readRows,
+      Workspace workspace) {
     this.readRows = readRows;
     this.files = files;
+    this.opener = opener;
     this.file = file;
     this.keyOrdinal = keyOrdinal;
     this.workspace = workspace;
@@ -79,7 +87,7 @@ final class BucketFile implements BatchSource {
   }
 
   private BatchSource open() throws IOException {
-    try (ParquetFile parquet = files.openFooter(file, workspace)) {
+    try (ParquetFile parquet = opener.open(file)) {
       Optional<DecodedFile> decoded =
           parquet.decode(List.of(files.stored().fields()), keyOrdinal, files.partitionValues(file));
       BatchSource stored =

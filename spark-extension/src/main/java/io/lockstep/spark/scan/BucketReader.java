@@ -7,6 +7,7 @@ import io.lockstep.spark.columns.Workspace;
 import io.lockstep.spark.rows.BatchFilter;
 import io.lockstep.spark.rows.Expressions;
 import io.lockstep.spark.rows.ProjectedSource;
+import io.lockstep.spark.scan.parquet.FileOpener;
 import io.lockstep.spark.sort.MergedSource;
 import io.lockstep.spark.sort.Order;
 import io.lockstep.spark.sort.RunSortedSource;
@@ -39,13 +40,15 @@ public record BucketReader(
     List<DataType> types = files.types();
     BatchFilter filter = new BatchFilter(filters, types, partition, workspace);
     int readRows = MergedSource.readRows(sortedOrdinal < 0 ? 1 : bucket.size(), workspace.limits());
+    FileOpener opener = files.opener(workspace);
     List<Supplier<BatchSource>> inputs =
         bucket.stream()
             .<Supplier<BatchSource>>map(
                 file ->
                     () ->
                         filter.apply(
-                            new BucketFile(files, file, sortedOrdinal, readRows, workspace)))
+                            new BucketFile(
+                                files, opener, file, sortedOrdinal, readRows, workspace)))
             .toList();
     BatchSource rows =
         sortedOrdinal < 0

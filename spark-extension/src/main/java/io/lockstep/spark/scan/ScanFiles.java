@@ -6,7 +6,7 @@ import io.lockstep.spark.columns.BytesColumn;
 import io.lockstep.spark.columns.Workspace;
 import io.lockstep.spark.rows.RowSource;
 import io.lockstep.spark.rows.VectorSource;
-import io.lockstep.spark.scan.parquet.ParquetFile;
+import io.lockstep.spark.scan.parquet.FileOpener;
 import io.lockstep.spark.scan.parquet.ParquetSettings;
 import io.lockstep.spark.shim.Scala;
 import java.io.Closeable;
@@ -89,8 +89,8 @@ public record ScanFiles(
         .toList();
   }
 
-  ParquetFile openFooter(PartitionedFile file, Workspace workspace) throws IOException {
-    return new ParquetFile(file, hadoop.value().value(), settings, workspace);
+  FileOpener opener(Workspace workspace) {
+    return new FileOpener(hadoop.value().value(), settings, workspace);
   }
 
   Batch partitionValues(PartitionedFile file) {

@@ -103,9 +103,9 @@ public final class Aggregation {
       Column input =
           field.input instanceof Literal ? field.output : Expressions.column(field.input, inputs);
       int from = 0;
-      for (int group = 0; groups != null && group < closed; from = groups.end(group++)) {
-        field.total.add(input, from, groups.end(group));
-        field.total.finish(field.output);
+      if (groups != null && closed > 0) {
+        field.total.closeGroups(input, groups.ends(), closed, field.output);
+        from = groups.ends()[closed - 1];
       }
       field.total.add(input, from, rows);
     }
@@ -115,10 +115,6 @@ public final class Aggregation {
     for (Column column : computed) {
       column.clear();
     }
-    expressions.pointInto(inputs);
-    for (int row = 0; row < rows; row++) {
-      expressions.moveTo(row);
-      expressions.appendTo(computed);
-    }
+    expressions.appendRows(inputs, 0, rows, Long.MAX_VALUE, computed);
   }
 }

@@ -18,7 +18,6 @@ final class GroupEnds {
   private final KeyedBatch keys;
 
   private int[] ends = new int[0];
-  private int[] lastRows = new int[0];
 
   /** The key is of bound columns. */
   GroupEnds(List<Expression> key) {
@@ -37,21 +36,24 @@ final class GroupEnds {
       keys.rows().column(part).append(Expressions.column(key.get(part), columns), 0, rows);
     }
     keys.index();
-    lastRows = Buffers.atLeast(lastRows, rows);
+
     ends = Buffers.atLeast(ends, rows);
     int count = 0;
     for (int row = 1; row < open + rows; row++) {
-      lastRows[count] = row - 1;
-      ends[count] = row - open;
+      ends[count] = row - 1;
       count += keys.keys().differs(row - 1, row);
     }
-    keys.rows().copyTo(closed, lastRows, 0, count);
+    keys.rows().copyTo(closed, ends, 0, count);
+    // From last rows among the keys to ends in the batch.
+    for (int group = 0; group < count; group++) {
+      ends[group] += 1 - open;
+    }
     return count;
   }
 
-  /** The row of the latest batch before which a closed group ended. */
-  int end(int group) {
-    return ends[group];
+  /** By closed group: the row of the latest batch before which it ended. */
+  int[] ends() {
+    return ends;
   }
 
   /** Appends the key of the last group, if there were any rows. */
@@ -63,6 +65,6 @@ final class GroupEnds {
   }
 
   long retainedBytes() {
-    return keys.retainedBytes() + 2L * Integer.BYTES * ends.length;
+    return keys.retainedBytes() + (long) Integer.BYTES * ends.length;
   }
 }

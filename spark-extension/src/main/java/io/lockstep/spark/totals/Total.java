@@ -1,5 +1,7 @@
 package io.lockstep.spark.totals;
 
+import io.lockstep.kernels.keys.Buffers;
+import io.lockstep.spark.columns.Arithmetic;
 import io.lockstep.spark.columns.Column;
 import io.lockstep.spark.columns.LongColumn;
 import io.lockstep.spark.columns.Storage;
@@ -11,6 +13,17 @@ interface Total {
 
   /** Appends the result, and starts on a new group. */
   void finish(Column into);
+
+  /**
+   * Finishes at least one group, starting with the open one, each before the row that {@code ends}
+   * has for it.
+   */
+  default void closeGroups(Column input, int[] ends, int groups, Column into) {
+    for (int group = 0, from = 0; group < groups; from = ends[group++]) {
+      add(input, from, ends[group]);
+      finish(into);
+    }
+  }
 
   private static void append(Column into, boolean present, long value) {
     if (present) {
@@ -43,6 +56,17 @@ interface Total {
       append(into, true, count);
       count = 0;
     }
+
+    @Override
+    public void closeGroups(Column input, int[] ends, int groups, Column into) {
+      boolean all = withNulls || !input.mayHaveNulls();
+      Total.super.closeGroups(input, ends, all ? 1 : groups, into);
+      int at = into.size() - 1;
+      long[] out = ((LongColumn) into).extend(all ? groups - 1 : 0);
+      for (int group = 1; all && group < groups; group++) {
+        out[at + group] = ends[group] - ends[group - 1];
+      }
+    }
   }
 
   /** Whether there is nothing but NULLs. */
@@ -64,6 +88,7 @@ interface Total {
   /** Adds whole numbers, and wraps around unless {@code onOverflow} throws. */
   final class LongSum implements Total {
     private final Runnable onOverflow;
+    private long[] running = new long[0];
     private long sum;
     private boolean any;
 
@@ -94,6 +119,34 @@ interface Total {
       append(into, any, sum);
       sum = 0;
       any = false;
+    }
+
+    /**
+     * Where no sum can overflow, each is a difference of running sums, and no group's length
+     * decides a branch.
+     */
+    @Override
+    public void closeGroups(Column input, int[] ends, int groups, Column into) {
+      LongColumn column = (LongColumn) input;
+      int rows = ends[groups - 1];
+      boolean safe =
+          !column.mayHaveNulls()
+              && Arithmetic.fits(column, rows, Integer.SIZE + Integer.numberOfLeadingZeros(rows));
+      Total.super.closeGroups(input, ends, safe ? 1 : groups, into);
+      if (!safe) {
+        return;
+      }
+      running = Buffers.atLeast(running, rows + 1);
+      long total = 0;
+      for (int row = 0; row < rows; row++) {
+        total += column.getLong(row);
+        running[row + 1] = total;
+      }
+      int at = into.size() - 1;
+      long[] out = ((LongColumn) into).extend(groups - 1);
+      for (int group = 1; group < groups; group++) {
+        out[at + group] = running[ends[group]] - running[ends[group - 1]];
+      }
     }
   }
 

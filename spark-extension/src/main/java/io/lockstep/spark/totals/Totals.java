@@ -2,6 +2,7 @@ package io.lockstep.spark.totals;
 
 import io.lockstep.spark.columns.Storage;
 import io.lockstep.spark.rows.Expressions;
+import io.lockstep.spark.rows.Formula;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -32,8 +33,8 @@ public final class Totals {
   private Totals() {}
 
   /**
-   * Without groups, Spark's generated loop is as fast at computed inputs. With them, it finds a
-   * decimal's overflow at each row.
+   * Without groups, Spark's generated loop is as fast at inputs that are computed by rows. With
+   * them, it finds a decimal's overflow at each row.
    */
   public static boolean supports(AggregateFunction function, boolean grouped) {
     // The forms that give NULL on an integer's overflow have a further field.
@@ -48,7 +49,10 @@ public final class Totals {
         !(function instanceof Count)
             && input(function).dataType() instanceof DecimalType decimal
             && decimal.precision() > WIDEST_SAFE_DECIMAL;
-    boolean free = countsRows(function) || Expressions.isColumn(input(function));
+    boolean free =
+        countsRows(function)
+            || Expressions.isColumn(input(function))
+            || Formula.canCompute(List.of(input(function)));
     return function instanceof DeclarativeAggregate
         && (grouped ? !mayOverflow && (free || small) : free);
   }

@@ -10,7 +10,11 @@ final class ChunkStream extends InputStream {
 
   private final OpenFile file;
   private final int readAhead;
-  private byte[] buffer = new byte[0];
+  private byte[] own = new byte[0];
+
+  /** That array, or the file's tail if the whole chunk lies there. */
+  private byte[] buffer = own;
+
   private int position;
   private int limit;
 
@@ -24,14 +28,16 @@ final class ChunkStream extends InputStream {
     this.readAhead = readAhead;
   }
 
-  void open(long start, long length) {
+  void open(long start, long length) throws IOException {
     PageBytes.require(
         start >= 0 && length >= 0 && length <= file.getLength() - start,
         "a column lies outside the file");
-    offset = start;
     end = start + length;
-    position = 0;
-    limit = 0;
+    boolean inTail = start >= file.tailStart();
+    buffer = inTail ? file.tail() : own;
+    offset = inTail ? end : start;
+    position = inTail ? (int) (start - file.tailStart()) : 0;
+    limit = inTail ? position + (int) length : 0;
   }
 
   private long remaining() {
@@ -63,7 +69,8 @@ final class ChunkStream extends InputStream {
     int kept = limit - position;
     int wanted = (int) Math.min(remaining(), Math.max((long) length + HEADER_GUESS, readAhead));
     System.arraycopy(buffer, position, buffer, 0, kept);
-    buffer = Buffers.atLeast(buffer, Math.addExact(wanted, PageBytes.SLACK));
+    own = Buffers.atLeast(own, Math.addExact(wanted, PageBytes.SLACK));
+    buffer = own;
     file.read(offset, buffer, kept, wanted - kept);
     offset += wanted - kept;
     position = 0;
@@ -71,7 +78,7 @@ final class ChunkStream extends InputStream {
   }
 
   long retainedBytes() {
-    return buffer.length;
+    return own.length;
   }
 
   @Override

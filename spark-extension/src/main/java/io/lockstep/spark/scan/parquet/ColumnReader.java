@@ -43,6 +43,7 @@ final class ColumnReader implements FieldReader {
   private int widestInDictionary;
 
   private byte[] page = new byte[0];
+  private long pageStart;
   private long pageEnd;
   private long rowBytes;
   private Values values = (into, count) -> {};
@@ -74,6 +75,13 @@ final class ColumnReader implements FieldReader {
       read(skipped, (int) Math.min(target - row, SKIP_STEP));
     }
     return pageEnd;
+  }
+
+  /** See {@link Values#leastStep}. It is known only at the start of a page with no NULLs. */
+  long leastStep() {
+    return row == pageStart && levels.nextAreComplete((int) (pageEnd - row))
+        ? values.leastStep()
+        : -1;
   }
 
   @Override
@@ -116,7 +124,7 @@ final class ColumnReader implements FieldReader {
         + (dictionary == null ? 0 : dictionary.retainedBytes());
   }
 
-  private void startChunk() {
+  private void startChunk() throws IOException {
     PageBytes.require(chunks.hasNext(), "a column has too few rows");
     FileColumn.Chunk next = chunks.next();
     ColumnChunkMetaData chunk = next.details();
@@ -148,6 +156,7 @@ final class ColumnReader implements FieldReader {
         first
             ? header.getData_page_header().getNum_values()
             : header.getData_page_header_v2().getNum_values();
+    pageStart = pageEnd;
     pageEnd += rowsInPage(entries);
     if (pageEnd <= target) {
       stream.pass(size);

@@ -53,7 +53,7 @@ public final class DecodedFile implements BatchSource {
 
   void checkKeyPages(int ordinal, FileColumn key, PageBounds bounds) {
     keyOrdinal = ordinal;
-    keyPages = new KeyPages(key, readers[ordinal], bounds);
+    keyPages = new KeyPages(key, (ColumnReader) readers[ordinal], bounds);
   }
 
   /** Whether the page index shows that the pages of keys ascend. */

@@ -65,6 +65,33 @@ final class DeltaValues implements Values {
     }
   }
 
+  /**
+   * Each block starts with its least difference. That is the real one unless some value wraps
+   * around.
+   */
+  @Override
+  public long leastStep() {
+    assert !started;
+    PageBytes blocks = in.copy();
+    long least = Long.MAX_VALUE;
+    double ceiling = (double) value;
+    for (long rest = valuesLeft - 1; rest > 0 && least >= 0; ) {
+      long step = blocks.readZigZag();
+      int firstWidth = blocks.take(miniblocks);
+      for (int part = 0; part < miniblocks && rest > 0; part++, rest -= miniblockValues) {
+        int bits = blocks.data[firstWidth + part] & 0xFF;
+        long count = Math.min(miniblockValues, rest);
+        blocks.take((count * bits + 7) / 8);
+        ceiling += count * (step + Math.scalb(1.0, bits));
+      }
+      least = Math.min(least, step);
+    }
+    // Half of a long's range leaves room for the doubles' rounding.
+    boolean inRange =
+        narrow ? value >= Integer.MIN_VALUE && ceiling <= Integer.MAX_VALUE : ceiling < 0x1p62;
+    return inRange ? least : -1;
+  }
+
   private void startMiniblock() {
     if (miniblock == miniblocks) {
       leastDelta = in.readZigZag();

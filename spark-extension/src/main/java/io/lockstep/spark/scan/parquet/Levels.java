@@ -64,6 +64,11 @@ final class Levels {
     }
   }
 
+  /** Outside arrays: whether each of the next rows is known to have a value. */
+  boolean nextAreComplete(int rows) {
+    return definitionRuns == null || definitionRuns.startsWithRun(leaf.defined(), rows);
+  }
+
   /** Whether each row is known to have one value. */
   boolean areComplete() {
     return complete;

@@ -3,8 +3,8 @@ package io.lockstep.spark.scan.parquet;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.parquet.io.DelegatingSeekableInputStream;
 import org.apache.parquet.io.InputFile;
@@ -28,11 +28,11 @@ final class OpenFile implements InputFile, AutoCloseable {
   private byte[] tail = new byte[0];
   private int users = 1;
 
-  OpenFile(Path path, long length, Configuration conf, InputMetrics metrics) throws IOException {
+  OpenFile(FileSystem files, Path path, long length, InputMetrics metrics) throws IOException {
     this.path = path;
     this.length = length;
     this.metrics = metrics;
-    this.stream = path.getFileSystem(conf).open(path, STREAM_BUFFER_BYTES);
+    this.stream = files.open(path, STREAM_BUFFER_BYTES);
   }
 
   /** Adds a user, who must close it too. */
@@ -58,16 +58,27 @@ final class OpenFile implements InputFile, AutoCloseable {
     if (count > length - offset) {
       throw new EOFException("The file ends before the data that its footer names.");
     }
-    long tailStart = Math.max(0, length - TAIL_BYTES);
-    if (offset < tailStart) {
+    if (offset < tailStart()) {
       fetch(offset, out, at, count);
-      return;
+    } else {
+      System.arraycopy(tail(), (int) (offset - tailStart()), out, at, count);
     }
+  }
+
+  long tailStart() {
+    return Math.max(0, length - TAIL_BYTES);
+  }
+
+  /**
+   * The bytes from {@link #tailStart} on, with a page's slack after them. They are only to be read.
+   */
+  byte[] tail() throws IOException {
     if (tail.length == 0) {
-      tail = new byte[(int) (length - tailStart)];
-      fetch(tailStart, tail, 0, tail.length);
+      int count = (int) (length - tailStart());
+      tail = new byte[count + PageBytes.SLACK];
+      fetch(tailStart(), tail, 0, count);
     }
-    System.arraycopy(tail, (int) (offset - tailStart), out, at, count);
+    return tail;
   }
 
   /**

@@ -56,6 +56,11 @@ final class PageBytes {
     return new PageBytes(data, take(length), (int) length);
   }
 
+  /** A cursor of its own over the rest. */
+  PageBytes copy() {
+    return new PageBytes(data, position, remaining());
+  }
+
   int readInt() {
     return intAt(data, take(Integer.BYTES));
   }

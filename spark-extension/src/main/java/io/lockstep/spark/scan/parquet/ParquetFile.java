@@ -6,12 +6,9 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.Path;
-import org.apache.parquet.HadoopReadOptions;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.util.HadoopCodecs;
-import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.types.StructField;
 
 /** A file's footer and indexes, from which readers of one split's columns are made. */
@@ -28,25 +25,19 @@ public final class ParquetFile implements AutoCloseable {
   private final OpenFile file;
   private final ParquetFileReader reader;
 
-  public ParquetFile(
-      PartitionedFile split, Configuration conf, ParquetSettings settings, Workspace workspace)
+  ParquetFile(
+      OpenFile file,
+      ParquetReadOptions options,
+      Configuration conf,
+      ParquetSettings settings,
+      Workspace workspace)
       throws IOException {
     this.conf = conf;
     this.settings = settings;
     this.workspace = workspace;
-    Path path = split.toPath();
-    this.options =
-        HadoopReadOptions.builder(conf, path)
-            .withRange(split.start(), split.start() + split.length())
-            .build();
-    this.file =
-        new OpenFile(path, split.fileSize(), conf, workspace.task().taskMetrics().inputMetrics());
-    try {
-      this.reader = new ParquetFileReader(file, options);
-    } catch (IOException | RuntimeException e) {
-      file.close();
-      throw e;
-    }
+    this.options = options;
+    this.file = file;
+    this.reader = new ParquetFileReader(file, options);
   }
 
   /** A reader of one column, with no filter, unless that column needs Spark's reader. */

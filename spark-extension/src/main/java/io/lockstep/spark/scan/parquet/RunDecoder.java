@@ -24,12 +24,15 @@ final class RunDecoder {
     return decoder;
   }
 
-  /**
-   * Moves past the next values if they are one repeated run of this, and says whether they were.
-   */
-  boolean skipRun(int value, int count) {
+  /** Whether the next values are one repeated run of this. */
+  boolean startsWithRun(int value, int count) {
     startRunIfNeeded();
-    boolean same = !packed && repeated == value && left >= count;
+    return !packed && repeated == value && left >= count;
+  }
+
+  /** Moves past the next values if they are such a run, and says whether they were. */
+  boolean skipRun(int value, int count) {
+    boolean same = startsWithRun(value, count);
     left -= same ? count : 0;
     return same;
   }

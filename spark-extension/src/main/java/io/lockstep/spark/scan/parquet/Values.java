@@ -6,4 +6,12 @@ import io.lockstep.spark.columns.Column;
 interface Values {
   /** Appends the next values. */
   void read(Column into, int count);
+
+  /**
+   * The least that a value is above the one before, if the page shows that without being decoded;
+   * or else a negative number.
+   */
+  default long leastStep() {
+    return -1;
+  }
 }
