@@ -12,6 +12,7 @@ import java.util.stream.IntStream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
+import org.apache.spark.sql.execution.joins.BroadcastHashJoinExec;
 import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -88,6 +89,15 @@ class AggregateTest extends SparkTest {
       assertThat(spark.sql(sql).javaRDD().collect()).isEqualTo(spark.sql(sql).collectAsList());
       assertThat(rows(spark.sql(sql).localCheckpoint())).isEqualTo(rows(spark.sql(sql)));
     }
+  }
+
+  @Test
+  void totalsOfAShuffledJoinLoseTheirShuffleOnceTheLanesHaveRun() {
+    table("p", 0, "k", "SELECT id % 40 k, id w FROM range(90)");
+    String sql = "SELECT count(*), sum(w) FROM p JOIN (SELECT k + 1 k FROM p) USING (k)";
+    assertThat(sameRows(sql).all(LockstepTotals.class)).hasSize(1);
+    set("spark.sql.adaptive.autoBroadcastJoinThreshold", "1m");
+    assertThat(sameRows(sql).all(BroadcastHashJoinExec.class)).hasSize(1);
   }
 
   @Test

@@ -10,6 +10,7 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -70,6 +71,40 @@ class FileOrderTest extends FileTest {
 
     merges(2, "SELECT * FROM probe JOIN t USING (k)");
     merges(2, "SELECT * FROM t LEFT JOIN probe USING (k)");
+  }
+
+  /**
+   * Such pages show their order in their headers, where a difference that wraps around looks like
+   * any other.
+   */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "id",
+        "id DIV 3",
+        "IF(id = 300, 299, id)",
+        "IF(id = 350, 349, id)",
+        "IF(id = 550, NULL, id)",
+        "CASE id WHEN 500 THEN 599 WHEN 599 THEN 500 ELSE id END",
+        "IF(id < 950, 9223372036854774858 + id, -9223372036854775808 + (id - 950))",
+        "int(IF(id < 950, 2147482698 + id, -2147483648 + (id - 950)))"
+      })
+  void pagesOfDifferencesGiveTheRightRows(String key) throws IOException {
+    Map<String, String> options = new HashMap<>(SMALL_PAGES);
+    options.put("parquet.writer.version", "v2");
+    options.put("parquet.page.row.count.limit", key.contains("950") ? "1000" : "100");
+    writtenBySpark("SELECT %s k, id FROM range(0, 1000, 1, 1)".formatted(key), options);
+    table(
+        "probe",
+        1,
+        "k",
+        "SELECT %s k FROM VALUES (299L), (349L), (501L), (960L) AS v(id)".formatted(key));
+    for (int batchRows : new int[] {16, 4096}) {
+      set(BATCH_ROWS, batchRows);
+      merges(2, "SELECT * FROM probe FULL JOIN t USING (k)");
+      merges(2, "SELECT * FROM probe JOIN t USING (k)");
+      merges(2, "SELECT * FROM t JOIN probe USING (k) WHERE id > 320");
+    }
   }
 
   @Test

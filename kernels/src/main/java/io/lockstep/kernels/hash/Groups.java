@@ -35,10 +35,10 @@ final class Groups {
     return (hash & 0x7F) | 0x80;
   }
 
-  /** The top bit of each byte whose tag is the hash's. */
+  /** The top bit of each byte whose tag is the hash's, and seldom of a byte above such a one. */
   static long matching(long tags, int hash) {
     long difference = tags ^ (tag(hash) * LOW_BITS);
-    return ~(((difference & SEVEN_BITS) + SEVEN_BITS) | difference | SEVEN_BITS);
+    return (difference - LOW_BITS) & ~difference & ~SEVEN_BITS;
   }
 
   /** The first slot of those that {@link #matching} found, or slot 0 if it found none. */

@@ -32,9 +32,13 @@ public final class Probe {
     for (int from = 0; from < count; from += PASS_ROWS) {
       int rows = Math.min(count - from, PASS_ROWS);
       table.hash.hash(keys, from, from + rows, hashes);
-      locate(table, rows);
-      readTags(table.tables, rows);
-      pickCandidates(table, rows);
+      if (table.tables.length == 1) {
+        pickInCache(table.tables[0], rows);
+      } else {
+        locate(table, rows);
+        readTags(table.tables, rows);
+        pickCandidates(table.tables, rows);
+      }
       System.arraycopy(candidates, 0, first, from, rows);
       if (table.runs != null) {
         toRows(table.runs.rows, rows);
@@ -70,16 +74,30 @@ public final class Probe {
     }
   }
 
-  /** Takes the first slot with the key's tag; or -1, or {@link #UNSURE}. */
-  private void pickCandidates(HashTable table, int rows) {
-    long[][] tables = table.tables;
+  private void pickCandidates(long[][] tables, int rows) {
     for (int i = 0; i < rows; i++) {
-      long found = Groups.matching(tags[i], (int) hashes[i]);
-      long[] groups = tables[partitions[i]];
-      int place = Groups.number(groups, candidates[i], Groups.firstSlot(found));
-      int none = (int) (((found >>> 1) - 1) >> 63);
-      candidates[i] = (place | none) + (none & (int) (tags[i] >> 63));
+      candidates[i] = pick(tables[partitions[i]], candidates[i], tags[i], (int) hashes[i]);
     }
+  }
+
+  /** A table of one partition has no misses to overlap, and one pass takes fewer instructions. */
+  private void pickInCache(long[] table, int rows) {
+    int groups = table.length / Groups.WORDS;
+    long[] in = hashes;
+    int[] out = candidates;
+    for (int i = 0; i < rows; i++) {
+      int group = Groups.home((int) in[i], groups);
+      out[i] = pick(table, group, table[group], (int) in[i]);
+    }
+  }
+
+  /** The number in the first slot with the key's tag; or -1, or {@link #UNSURE}. */
+  private static int pick(long[] table, int group, long tags, int hash) {
+    long found = Groups.matching(tags, hash);
+    int zeros = Long.numberOfTrailingZeros(found);
+    int none = -(zeros >>> 6);
+    return (Groups.number(table, group, Groups.firstSlot(found)) | none)
+        + (none & (int) (tags >> 63));
   }
 
   private void toRows(int[] rowsByPlace, int rows) {

@@ -8,10 +8,13 @@ import io.lockstep.kernels.keys.LongKeys;
 import io.lockstep.kernels.keys.SampleKeys;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -58,6 +61,25 @@ class HashTableTest {
       assertThat(IntStream.range(0, stored.size()))
           .allMatch(place -> shared.rowAt(place) == alone.rowAt(place));
     }
+  }
+
+  @Test
+  void tablesInTheArraysOfDiscardedOnesHoldOnlyTheirOwnKeys() {
+    Random random = new Random(7);
+    SpareArrays spares = new SpareArrays();
+    Set<long[]> arrays = Collections.newSetFromMap(new IdentityHashMap<>());
+    HashTable kept = HashTable.build(ascending(1000), 1000, Workers.CALLER, spares);
+    for (int turn = 0; turn < 40; turn++) {
+      List<Long> stored = random.longs(800 + random.nextInt(400), 0, 2000).boxed().toList();
+      HashTable table =
+          HashTable.build(SampleKeys.LONGS.of(stored), stored.size(), Workers.CALLER, spares);
+      assertFinds(table, stored, SampleKeys.LONGS, LongStream.range(0, 2000).boxed().toList());
+      arrays.add(table.tables[0]);
+      spares.discard(table);
+    }
+    assertThat(arrays.size()).isLessThan(30);
+    List<Long> all = LongStream.range(0, 1000).boxed().toList();
+    assertFinds(kept, all, SampleKeys.LONGS, all);
   }
 
   @Test

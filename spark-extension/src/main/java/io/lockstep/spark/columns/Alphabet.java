@@ -117,15 +117,17 @@ final class Alphabet {
   /** Packs whole groups, unless one has another symbol. It writes up to a word past their end. */
   boolean pack(byte[] text, int from, int groups, byte[] out) {
     char[] table = codes;
+    int mask = table.length - 1;
     int shift = 2 * bits;
     long all = 0;
-    for (int group = 0; group < groups; group++) {
-      long word = (long) Block.WORDS.get(text, from + group * GROUP);
-      long packed = table[(int) (word >>> (3 * PAIR_BITS))] - 1L;
-      packed = packed << shift | (table[(char) (word >>> (2 * PAIR_BITS))] - 1);
-      packed = packed << shift | (table[(char) (word >>> PAIR_BITS)] - 1);
-      packed = packed << shift | (table[(char) word] - 1);
-      Block.WORDS.set(out, group * bits, packed);
+    int step = bits;
+    for (int end = from + groups * GROUP, at = 0; from < end; from += GROUP, at += step) {
+      long word = (long) Block.WORDS.get(text, from);
+      long packed = table[(int) (word >>> (3 * PAIR_BITS)) & mask] - 1L;
+      packed = packed << shift | (table[(int) (word >>> (2 * PAIR_BITS)) & mask] - 1);
+      packed = packed << shift | (table[(int) (word >>> PAIR_BITS) & mask] - 1);
+      packed = packed << shift | (table[(int) word & mask] - 1);
+      Block.WORDS.set(out, at, packed);
       all |= packed;
     }
     // A code of -1 sets every higher bit, and no later shift brings a lower one to the top.
@@ -137,13 +139,17 @@ final class Alphabet {
     char[] table = pairs;
     int mask = table.length - 1;
     int shift = 2 * bits;
-    for (int group = 0; group < groups; group++) {
-      long packed = (long) Block.WORDS.get(in, from + group * bits);
+    int step = bits;
+    for (int end = at + groups * GROUP; at < end; at += GROUP, from += step) {
+      long packed = (long) Block.WORDS.get(in, from);
       long word = table[(int) packed & mask];
-      word |= (long) table[(int) (packed >>> shift) & mask] << PAIR_BITS;
-      word |= (long) table[(int) (packed >>> (2 * shift)) & mask] << (2 * PAIR_BITS);
-      word |= (long) table[(int) (packed >>> (3 * shift)) & mask] << (3 * PAIR_BITS);
-      Block.WORDS.set(out, at + group * GROUP, word);
+      packed >>>= shift;
+      word |= (long) table[(int) packed & mask] << PAIR_BITS;
+      packed >>>= shift;
+      word |= (long) table[(int) packed & mask] << (2 * PAIR_BITS);
+      packed >>>= shift;
+      word |= (long) table[(int) packed & mask] << (3 * PAIR_BITS);
+      Block.WORDS.set(out, at, word);
     }
   }
 }

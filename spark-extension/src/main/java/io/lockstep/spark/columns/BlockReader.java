@@ -1,6 +1,7 @@
 package io.lockstep.spark.columns;
 
 import io.lockstep.kernels.keys.Buffers;
+import java.util.Arrays;
 
 /** Decodes what a {@link BlockWriter} wrote. */
 public final class BlockReader {
@@ -57,6 +58,11 @@ public final class BlockReader {
   }
 
   void getInts(int[] out, int at, int count) {
+    if (data[position] == 0) {
+      position++;
+      Arrays.fill(out, at, at + count, (int) getLong());
+      return;
+    }
     scratch = Buffers.atLeast(scratch, count);
     getLongs(scratch, 0, count);
     for (int i = 0; i < count; i++) {

@@ -57,13 +57,19 @@ public final class BlockStore implements AutoCloseable {
     }
   }
 
+  private static final long MOST_SURPLUS = 256 << 10;
+
   private final BlockWriter writer = new BlockWriter();
   private final BlockReader reader = new BlockReader();
   private final Workspace workspace;
   private final long mostBytes;
   private final List<Stored> blocks = new ArrayList<>();
   private @Nullable SpillFile file;
+
+  /** What Spark has granted, and the part of it that no block takes yet. */
   private long heldBytes;
+
+  private long unusedBytes;
 
   public BlockStore(Workspace workspace) {
     this(workspace, workspace.limits().spillBytes());
@@ -88,16 +94,33 @@ public final class BlockStore implements AutoCloseable {
   /** Adds a copy of a block. */
   public void add(Block encoded) {
     Stored block = new Stored(encoded);
-    boolean granted = workspace.tryToStore(block.heapBytes(), mostBytes);
-    synchronized (this) {
-      blocks.add(block);
-      if (granted) {
-        heldBytes += block.heapBytes();
-        block.hold(encoded);
-      } else {
+    if (tryToHold(block, encoded, 0)) {
+      return;
+    }
+    long asked = block.heapBytes() + surplus();
+    if (!workspace.tryToStore(asked, mostBytes) || !tryToHold(block, encoded, asked)) {
+      synchronized (this) {
+        blocks.add(block);
         write(block, encoded.toBytes());
       }
     }
+  }
+
+  /** Asking Spark takes locks, so a store that has grown asks for several blocks at a time. */
+  private synchronized long surplus() {
+    return Math.min(MOST_SURPLUS, heldBytes / 16);
+  }
+
+  private synchronized boolean tryToHold(Stored block, Block encoded, long granted) {
+    heldBytes += granted;
+    unusedBytes += granted;
+    if (unusedBytes < block.heapBytes()) {
+      return false;
+    }
+    unusedBytes -= block.heapBytes();
+    blocks.add(block);
+    block.hold(encoded);
+    return true;
   }
 
   /** Appends a block's rows to as many leading columns as it has. */
@@ -147,6 +170,7 @@ public final class BlockStore implements AutoCloseable {
     synchronized (this) {
       freed = heldBytes;
       heldBytes = 0;
+      unusedBytes = 0;
     }
     workspace.releaseStored(freed);
     return freed;

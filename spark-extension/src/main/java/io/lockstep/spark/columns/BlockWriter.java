@@ -78,6 +78,11 @@ final class BlockWriter {
   }
 
   void putInts(int[] values, int from, int to) {
+    if (from < to && Arrays.equals(values, from, to - 1, values, from + 1, to)) {
+      putByte(0);
+      putLong(values[from]);
+      return;
+    }
     scratch = Buffers.atLeast(scratch, to - from);
     for (int i = from; i < to; i++) {
       scratch[i - from] = values[i];
@@ -115,16 +120,23 @@ final class BlockWriter {
   }
 
   /**
-   * Stores a word for each value, and carries the bits that fill no whole byte over to the next.
+   * Stores a word for each value, or for two that fit one, and carries the bits that fill no whole
+   * byte over to the next.
    */
   private static void pack(
       long[] values, int from, int to, long least, int bits, byte[] out, int at) {
+    boolean pairs = 2 * bits <= Block.MOST_PACKED_BITS;
     long carried = 0;
     int carriedBits = 0;
+    int width = pairs ? 2 * bits : bits;
     for (int i = from; i < to; i++) {
-      long word = carried | (values[i] - least) << carriedBits;
+      long next = values[i] - least;
+      if (pairs && ++i < to) {
+        next |= (values[i] - least) << bits;
+      }
+      long word = carried | next << carriedBits;
       Block.WORDS.set(out, at, word);
-      int filled = carriedBits + bits;
+      int filled = carriedBits + width;
       at += filled >>> 3;
       carriedBits = filled & 7;
       carried = (word >>> (filled & -Byte.SIZE)) & ((1L << carriedBits) - 1);

@@ -2,8 +2,11 @@ package io.lockstep.spark.columns;
 
 import io.lockstep.kernels.keys.Buffers;
 import io.lockstep.spark.shim.VectorRow;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
@@ -11,7 +14,6 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.unsafe.Platform;
-import org.apache.spark.unsafe.hash.Murmur3_x86_32;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BytesColumn extends SpanColumn implements FlatColumn {
   private static final int MOST_GUESSED_BYTES = 4 << 20;
+
+  private static final VarHandle INTS =
+      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
   private final Storage storage;
   private byte[] buffer = new byte[0];
@@ -329,9 +334,27 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
     return value;
   }
 
-  /** Spark's hash of a row that is not NULL. */
-  public int murmur(int row, int seed) {
-    return Murmur3_x86_32.hashUnsafeBytes(
-        data, (long) Platform.BYTE_ARRAY_OFFSET + starts[row], lengths[row], seed);
+  public int length(int row) {
+    return lengths[row];
+  }
+
+  public byte byteAt(int row, int offset) {
+    return data[starts[row] + offset];
+  }
+
+  /** Four of a row's bytes, little-endian. */
+  public int intAt(int row, int offset) {
+    return (int) INTS.get(data, starts[row] + offset);
+  }
+
+  /** The same for two ints at one offset in each of some rows. */
+  public void readWords(int from, int count, int offset, int[] firsts, int[] seconds) {
+    byte[] in = data;
+    int[] rows = starts;
+    for (int i = 0; i < count; i++) {
+      long word = (long) Block.WORDS.get(in, rows[from + i] + offset);
+      firsts[i] = (int) word;
+      seconds[i] = (int) (word >>> Integer.SIZE);
+    }
   }
 }

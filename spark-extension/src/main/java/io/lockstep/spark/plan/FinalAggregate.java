@@ -29,7 +29,7 @@ import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 /** Spark's last step of an aggregate, whose functions are all defined by expressions. */
 record FinalAggregate(HashAggregateExec node, List<AggregateExpression> calls) {
   /** With more tasks a further stage is no matter, and their results would weigh on the driver. */
-  private static final int MOST_TASKS = 64;
+  private static final int MOST_TASKS = 256;
 
   static Optional<FinalAggregate> of(SparkPlan plan) {
     if (!(plan instanceof HashAggregateExec aggregate)
@@ -48,7 +48,7 @@ record FinalAggregate(HashAggregateExec node, List<AggregateExpression> calls) {
 
   /**
    * A whole query's plan, with {@link LockstepTotals} on top if it ends in totals of a small join.
-   * The join must have no shuffle: AQE counts them to choose between its plans.
+   * The join must have no shuffle left to run: AQE counts them to choose between its plans.
    */
   static SparkPlan collected(SparkPlan plan) {
     return of(plan)
@@ -68,7 +68,10 @@ record FinalAggregate(HashAggregateExec node, List<AggregateExpression> calls) {
       input = input.children().head();
     }
     return input instanceof LockstepJoin
-        && !input.exists(below -> below instanceof Exchange || below instanceof QueryStageExec)
+        && !input.exists(
+            below ->
+                below instanceof Exchange
+                    || (below instanceof QueryStageExec stage && !stage.isMaterialized()))
         && input.outputPartitioning().numPartitions() <= MOST_TASKS
         && Scala.<NamedExpression>list(node.resultExpressions()).stream()
             .allMatch(result -> needsNoTask((Expression) result));

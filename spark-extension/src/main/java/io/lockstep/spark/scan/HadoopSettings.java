@@ -23,7 +23,7 @@ final class HadoopSettings {
    * Forgets where each value came from, which Hadoop would gzip one by one. It also leaves out the
    * defaults of YARN and MapReduce, which are two thirds of the values and no reader's concern.
    */
-  private static final class Flat extends Configuration {
+  static final class Flat extends Configuration {
     private static final Set<String> UNUSED = Set.of("yarn-default.xml", "mapred-default.xml");
 
     Flat(Configuration source) {
@@ -47,19 +47,16 @@ final class HadoopSettings {
 
   private HadoopSettings() {}
 
-  static Configuration flatten(Configuration conf) {
-    return new Flat(conf);
-  }
-
   /** Scans that follow each other with equal settings share one broadcast. */
-  static Broadcast<SerializableConfiguration> broadcast(SparkContext context, Configuration conf) {
-    Flat copy = new Flat(conf);
+  static Broadcast<SerializableConfiguration> broadcast(SparkContext context, Flat conf) {
     Sent sent = last;
     Broadcast<SerializableConfiguration> broadcast =
-        sent != null && sent.context().get() == context && sent.values().equals(copy.values())
+        sent != null && sent.context().get() == context && sent.values().equals(conf.values())
             ? sent.broadcast().get()
             : null;
     if (broadcast == null) {
+      // Spark's reader goes on to change the original.
+      Flat copy = new Flat(conf);
       broadcast =
           JavaSparkContext.fromSparkContext(context).broadcast(new SerializableConfiguration(copy));
       last = new Sent(new WeakReference<>(context), copy.values(), new WeakReference<>(broadcast));

@@ -18,7 +18,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.FileSourceScanExec;
@@ -52,8 +51,8 @@ public record ScanFiles(
   public static ScanFiles of(FileSourceScanExec scan) {
     HadoopFsRelation relation = scan.relation();
     SQLConf conf = relation.sparkSession().sessionState().conf();
-    Configuration hadoop =
-        HadoopSettings.flatten(
+    HadoopSettings.Flat hadoop =
+        new HadoopSettings.Flat(
             relation.sparkSession().sessionState().newHadoopConfWithOptions(relation.options()));
     Broadcast<SerializableConfiguration> shared =
         HadoopSettings.broadcast(relation.sparkSession().sparkContext(), hadoop);

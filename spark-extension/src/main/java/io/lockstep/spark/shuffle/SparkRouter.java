@@ -2,9 +2,6 @@ package io.lockstep.spark.shuffle;
 
 import io.lockstep.spark.columns.Batch;
 import io.lockstep.spark.columns.BlockSplitter;
-import io.lockstep.spark.columns.BytesColumn;
-import io.lockstep.spark.columns.Column;
-import io.lockstep.spark.columns.LongColumn;
 import io.lockstep.spark.columns.Storage;
 import io.lockstep.spark.rows.RowProjection;
 import io.lockstep.spark.shim.Changes40;
@@ -15,7 +12,6 @@ import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.unsafe.hash.Murmur3_x86_32;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +25,7 @@ final class SparkRouter implements BlockSplitter.Router {
   private static final int MOST_SLICES = 1024;
   private static final int MOST_SLICES_IN_PARTITION = 32;
 
+  private final ColumnHasher hasher = new ColumnHasher();
   private final Batch buffer;
   private final List<Expression> key;
   private final int slices;
@@ -78,7 +75,7 @@ final class SparkRouter implements BlockSplitter.Router {
     }
     Arrays.fill(out, 0, count, SPARKS_SEED);
     for (Expression part : key) {
-      hash(buffer.column(((BoundReference) part).ordinal()), out);
+      hasher.hash(buffer.column(((BoundReference) part).ordinal()), out);
     }
     if (Integer.bitCount(slices) == 1) {
       mask(out, count, slices - 1);
@@ -93,42 +90,6 @@ final class SparkRouter implements BlockSplitter.Router {
   private static void mask(int[] hashes, int count, int mask) {
     for (int row = 0; row < count; row++) {
       hashes[row] &= mask;
-    }
-  }
-
-  /** Each hash is the seed of the next column's. A NULL leaves it as it is. */
-  private static void hash(Column column, int[] hashes) {
-    Storage storage = Storage.of(column.dataType());
-    if (column instanceof BytesColumn bytes) {
-      hashBytes(bytes, hashes);
-    } else if (storage == Storage.LONG || storage == Storage.DECIMAL) {
-      hashLongs((LongColumn) column, hashes);
-    } else {
-      hashInts((LongColumn) column, hashes);
-    }
-  }
-
-  private static void hashBytes(BytesColumn column, int[] hashes) {
-    for (int row = 0, rows = column.size(); row < rows; row++) {
-      hashes[row] = column.isNullAt(row) ? hashes[row] : column.murmur(row, hashes[row]);
-    }
-  }
-
-  private static void hashLongs(LongColumn column, int[] hashes) {
-    for (int row = 0, rows = column.size(); row < rows; row++) {
-      hashes[row] =
-          column.isNullAt(row)
-              ? hashes[row]
-              : Murmur3_x86_32.hashLong(column.getLong(row), hashes[row]);
-    }
-  }
-
-  private static void hashInts(LongColumn column, int[] hashes) {
-    for (int row = 0, rows = column.size(); row < rows; row++) {
-      hashes[row] =
-          column.isNullAt(row)
-              ? hashes[row]
-              : Murmur3_x86_32.hashInt((int) column.getLong(row), hashes[row]);
     }
   }
 }

@@ -61,6 +61,33 @@ final class ChunkStream extends InputStream {
     offset += length - buffered;
   }
 
+  /**
+   * The same, but only valid until any stream of the file is used: a large page passes through the
+   * array that all share.
+   */
+  PageBytes takeBriefly(int length) throws IOException {
+    int kept = limit - position;
+    if (length <= Math.max(kept, readAhead)) {
+      return take(length);
+    }
+    requireBytes(length);
+    int ahead = (int) Math.min(HEADER_GUESS, remaining() - length);
+    byte[] shared = file.scratch(Math.addExact(length, ahead + PageBytes.SLACK));
+    System.arraycopy(buffer, position, shared, 0, kept);
+    file.read(offset, shared, kept, length + ahead - kept);
+    offset += length + ahead - kept;
+    reserve(ahead);
+    System.arraycopy(shared, length, buffer, 0, ahead);
+    position = 0;
+    limit = ahead;
+    return new PageBytes(shared, 0, length);
+  }
+
+  private void reserve(int length) {
+    own = Buffers.atLeast(own, Math.addExact(length, PageBytes.SLACK));
+    buffer = own;
+  }
+
   private void requireBytes(int length) {
     PageBytes.require(length >= 0 && length <= remaining(), "a page lies outside its column");
   }
@@ -69,8 +96,7 @@ final class ChunkStream extends InputStream {
     int kept = limit - position;
     int wanted = (int) Math.min(remaining(), Math.max((long) length + HEADER_GUESS, readAhead));
     System.arraycopy(buffer, position, buffer, 0, kept);
-    own = Buffers.atLeast(own, Math.addExact(wanted, PageBytes.SLACK));
-    buffer = own;
+    reserve(wanted);
     file.read(offset, buffer, kept, wanted - kept);
     offset += wanted - kept;
     position = 0;

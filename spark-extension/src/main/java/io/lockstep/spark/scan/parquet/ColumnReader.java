@@ -182,9 +182,7 @@ final class ColumnReader implements FieldReader {
   }
 
   private void startPage(PageHeader header, DataPageHeader details) throws IOException {
-    PageBytes body =
-        decompress(
-            stream.take(header.getCompressed_page_size()), header.getUncompressed_page_size());
+    PageBytes body = readBody(header);
     levels.startPage(
         () -> runs(body, details.getRepetition_level_encoding()),
         () -> runs(body, details.getDefinition_level_encoding()),
@@ -224,9 +222,7 @@ final class ColumnReader implements FieldReader {
   }
 
   private void readDictionary(PageHeader header) throws IOException {
-    PageBytes body =
-        decompress(
-            stream.take(header.getCompressed_page_size()), header.getUncompressed_page_size());
+    PageBytes body = readBody(header);
     int count = header.getDictionary_page_header().getNum_values();
     PageBytes.require(
         count >= 0 && count <= 8L * body.remaining(), "a dictionary has more values than fit it");
@@ -237,6 +233,13 @@ final class ColumnReader implements FieldReader {
       widestInDictionary = bytes.longestValue();
     }
     dictionary = entries;
+  }
+
+  private PageBytes readBody(PageHeader header) throws IOException {
+    int size = header.getCompressed_page_size();
+    return codec == CompressionCodecName.UNCOMPRESSED
+        ? stream.take(size)
+        : decompress(stream.takeBriefly(size), header.getUncompressed_page_size());
   }
 
   private PageBytes decompress(PageBytes stored, int length) throws IOException {

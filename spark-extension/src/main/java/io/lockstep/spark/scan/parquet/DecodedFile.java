@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 public final class DecodedFile implements BatchSource {
   private static final int[] FIRST_ROW = new int[1 << 10];
 
+  /** So that wide rows are still in the cache when they are joined. */
+  private static final long READ_BYTES = 512 << 10;
+
   private final OpenFile file;
   private final Decompressor decompressor;
   private final FieldReader[] readers;
@@ -108,7 +111,7 @@ public final class DecodedFile implements BatchSource {
     if (keyPages != null) {
       end = Math.min(end, keyPages.seek(row));
     }
-    for (long bytesLeft = limits.batchBytes(); row < end && bytesLeft > 0; ) {
+    for (long bytesLeft = Math.min(READ_BYTES, limits.batchBytes()); row < end && bytesLeft > 0; ) {
       long stop = end;
       long rowBytes = 0;
       for (int i = 0; i < readers.length; i++) {

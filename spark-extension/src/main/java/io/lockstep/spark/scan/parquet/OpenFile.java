@@ -1,5 +1,6 @@
 package io.lockstep.spark.scan.parquet;
 
+import io.lockstep.kernels.keys.Buffers;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,6 +27,7 @@ final class OpenFile implements InputFile, AutoCloseable {
   private final InputMetrics metrics;
   private final FSDataInputStream stream;
   private byte[] tail = new byte[0];
+  private byte[] scratch = new byte[0];
   private int users = 1;
 
   OpenFile(FileSystem files, Path path, long length, InputMetrics metrics) throws IOException {
@@ -51,7 +53,13 @@ final class OpenFile implements InputFile, AutoCloseable {
   }
 
   long retainedBytes() {
-    return tail.length;
+    return (long) tail.length + scratch.length;
+  }
+
+  /** Room that any column may overwrite. */
+  byte[] scratch(int bytes) {
+    scratch = Buffers.atLeast(scratch, bytes);
+    return scratch;
   }
 
   void read(long offset, byte[] out, int at, int count) throws IOException {
