@@ -32,7 +32,15 @@ public final class Combiner {
   /** Whether each left row's first match is its only one, and has passed any condition. */
   private boolean single;
 
-  private int[] matchedRows = new int[0];
+  /** Whether runs are paired with no test, and only their left rows are kept alone. */
+  private boolean wholeRuns;
+
+  /** The left rows that need a look, and the next of them for {@link #pairWholeRuns}. */
+  private int[] listed = new int[0];
+
+  private int listedCount;
+  private int nextListed;
+
   private int leftRow;
   private int unsettledRow;
   private int candidate = NOT_STARTED;
@@ -134,22 +142,39 @@ public final class Combiner {
             && (filter == null
                 ? kind.onlyTestsForMatch() || !matches.longRuns
                 : !matches.longRuns && tryToTestAll(filter));
-    if (single && kind.keepsUnmatchedRight()) {
-      for (int i = 0, count = listMatched(); i < count; i++) {
-        matchedRight.set(window.rightBase + matches.first[matchedRows[i]]);
+    wholeRuns =
+        !single
+            && condition == null
+            && matches.longRuns
+            && !inLongRun()
+            && (kind == JoinKind.INNER || kind == JoinKind.LEFT);
+    if (wholeRuns) {
+      list(kind == JoinKind.LEFT);
+    } else if (single && kind.keepsUnmatchedRight()) {
+      list(false);
+      for (int i = 0; i < listedCount; i++) {
+        matchedRight.set(window.rightBase + matches.first[listed[i]]);
       }
     }
   }
 
   /** A pair that throws is left to be reached in its turn. */
   private boolean tryToTestAll(PairFilter test) {
-    int count = listMatched();
-    return test.tryToUnmatch(matchedRows, count, matches.first);
+    list(false);
+    return test.tryToUnmatch(listed, listedCount, matches.first);
   }
 
-  private int listMatched() {
-    matchedRows = Buffers.atLeast(matchedRows, window.leftTo - window.leftFrom);
-    return SingleMatches.select(matches.first, window.leftFrom, window.leftTo, 1, matchedRows);
+  private void list(boolean withUnmatched) {
+    int rows = window.leftTo - window.leftFrom;
+    listed = Buffers.atLeast(listed, rows);
+    for (int i = 0; withUnmatched && i < rows; i++) {
+      listed[i] = window.leftFrom + i;
+    }
+    listedCount =
+        withUnmatched
+            ? rows
+            : SingleMatches.select(matches.first, window.leftFrom, window.leftTo, 1, listed);
+    nextListed = 0;
   }
 
   private boolean inLongRun() {
@@ -162,11 +187,6 @@ public final class Combiner {
       interleaveSides();
       return leftRow == window.leftTo && settleRight(window.rightSettled);
     }
-    boolean wholeRuns =
-        condition == null
-            && matches.longRuns
-            && !inLongRun()
-            && (kind == JoinKind.INNER || kind == JoinKind.LEFT);
     for (; leftRow < window.leftTo; leftRow++) {
       if (candidate == NOT_STARTED) {
         if (wholeRuns && pairWholeRuns()) {
@@ -221,22 +241,23 @@ public final class Combiner {
   }
 
   /**
-   * Pairs left rows with their runs for as long as those fit, and says whether all did. It writes a
-   * fixed number of pairs for each, and keeps as many as are real, so that the length of a short
-   * run decides no branch.
+   * Pairs left rows with their runs for as long as those fit, and says whether all did; if not, it
+   * leaves one row to its caller. It writes a fixed number of pairs for each, and keeps as many as
+   * are real, so that the length of a short run decides no branch.
    */
   private boolean pairWholeRuns() {
     int[] first = matches.first;
     int[] runEnd = matches.runEnd;
     int[] outLefts = lefts;
     int[] outRights = rights;
-    int unmatched = kind == JoinKind.LEFT ? 1 : 0;
+    int[] rows = listed;
     int at = size;
-    int row = leftRow;
-    for (; row < window.leftTo; row++) {
+    int next = nextListed;
+    for (; next < listedCount; next++) {
+      int row = rows[next];
       int start = first[row];
       int missed = start >> 31;
-      int count = ((runEnd[start & ~missed] - start) & ~missed) | (unmatched & missed);
+      int count = ((runEnd[start & ~missed] - start) & ~missed) - missed;
       if (count > limit - SHORT_RUN - at) {
         break;
       }
@@ -251,8 +272,9 @@ public final class Combiner {
       at += count;
     }
     size = at;
-    leftRow = row;
-    return row == window.leftTo;
+    leftRow = next < listedCount ? rows[next] : window.leftTo;
+    nextListed = Math.min(next + 1, listedCount);
+    return next == listedCount;
   }
 
   private boolean pairCandidates() {

@@ -136,8 +136,7 @@ public final class Arithmetic {
     long[] in = doubles.values;
     long[] out = start(doubles, doubles, count, into);
     for (int i = 0; i < count; i++) {
-      long bits = Double.doubleToLongBits(Double.longBitsToDouble(in[i]) + 0.0);
-      out[i] = bits ^ ((bits >> 63) >>> 1);
+      out[i] = KeyEncoder.orderedBits(Double.longBitsToDouble(in[i]));
     }
   }
 

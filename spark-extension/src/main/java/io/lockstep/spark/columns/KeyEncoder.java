@@ -129,7 +129,7 @@ final class KeyEncoder {
   }
 
   /** Both zeros become one, and so do all NaNs, which sort last. */
-  private static long orderedBits(double value) {
+  static long orderedBits(double value) {
     long bits = Double.doubleToLongBits(value + 0.0);
     return bits ^ (bits >> 63 >>> 1);
   }

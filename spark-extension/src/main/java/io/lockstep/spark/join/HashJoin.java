@@ -17,6 +17,13 @@ import org.jspecify.annotations.Nullable;
  * refused their memory, it hands all lanes to a {@link SpilledJoin}.
  */
 final class HashJoin implements JoinedRows {
+  /** A batch for each lane, and where the tables' arrays go if a later turn can use them. */
+  record Memory(List<KeyedBatch> batches, @Nullable SpareArrays spares) {
+    static Memory of(List<Input> lanes, @Nullable SpareArrays spares) {
+      return new Memory(lanes.stream().map(Input::newBatch).toList(), spares);
+    }
+  }
+
   private final Wiring wiring;
   private final List<Input> lanes;
   private final int depth;
@@ -27,16 +34,11 @@ final class HashJoin implements JoinedRows {
 
   /** The depth is how often these rows have been sliced already. */
   HashJoin(Wiring wiring, List<Input> lanes, int depth) {
-    this(wiring, lanes, lanes.stream().map(Input::newBatch).toList(), null, depth);
+    this(wiring, lanes, Memory.of(lanes, null), depth);
   }
 
-  /** For one of many turns, which pass on a batch for each lane and the arrays of their tables. */
-  HashJoin(
-      Wiring wiring,
-      List<Input> lanes,
-      List<KeyedBatch> batches,
-      @Nullable SpareArrays spares,
-      int depth) {
+  HashJoin(Wiring wiring, List<Input> lanes, Memory memory, int depth) {
+    List<KeyedBatch> batches = memory.batches;
     batches.forEach(KeyedBatch::clear);
     this.wiring = wiring;
     this.lanes = lanes;
@@ -44,7 +46,7 @@ final class HashJoin implements JoinedRows {
     this.first =
         new Streamed(lanes.get(0).source(), batches.get(0), wiring.workspace().newHolding());
     this.build =
-        new BuildSide(wiring.task(), batches.subList(1, batches.size()), spares, depth > 0);
+        new BuildSide(wiring.task(), batches.subList(1, batches.size()), memory.spares, depth > 0);
   }
 
   @Override

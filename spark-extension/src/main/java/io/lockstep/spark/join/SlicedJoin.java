@@ -3,10 +3,10 @@ package io.lockstep.spark.join;
 import io.lockstep.kernels.hash.SpareArrays;
 import io.lockstep.spark.columns.BatchSource;
 import io.lockstep.spark.columns.Concatenated;
-import io.lockstep.spark.columns.KeyedBatch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a chain whose lanes all come as blocks. The map tasks have sliced them already, so taking a
@@ -27,16 +27,14 @@ final class SlicedJoin extends TurnJoin {
 
   private final long cacheBytes;
 
-  /** By lane: what those turns read into. */
-  private final List<KeyedBatch> batches;
+  /** What the last turn used. It is dropped when no turn is about to account for it. */
+  private HashJoin.@Nullable Memory shared;
 
-  private final SpareArrays spares = new SpareArrays();
   private boolean filedAll;
 
   SlicedJoin(Wiring wiring, List<Input> lanes) {
     super(wiring, lanes, CACHE_BYTES * wiring.workspace().task().cpus());
     cacheBytes = roomBytes;
-    batches = lanes.stream().map(Input::newBatch).toList();
   }
 
   @Override
@@ -66,9 +64,18 @@ final class SlicedJoin extends TurnJoin {
                       ? filed
                       : new Concatenated(List.of(filed, lanes.get(0).source()))));
     }
-    return bytes <= REUSED_TABLES * cacheBytes
-        ? new HashJoin(wiring, inputs, batches, spares, 1)
-        : new HashJoin(wiring, inputs, 1);
+    if (bytes > REUSED_TABLES * cacheBytes) {
+      shared = null;
+      return new HashJoin(wiring, inputs, 1);
+    }
+    shared = shared == null ? HashJoin.Memory.of(lanes, new SpareArrays()) : shared;
+    return new HashJoin(wiring, inputs, shared, 1);
+  }
+
+  @Override
+  public void close() {
+    shared = null;
+    super.close();
   }
 
   private Input.Shuffled shuffled(int lane) {

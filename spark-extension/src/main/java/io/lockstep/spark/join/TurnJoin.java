@@ -122,7 +122,7 @@ abstract class TurnJoin implements JoinedRows {
   }
 
   @Override
-  public final void close() {
+  public void close() {
     next = SHELVES;
     endTurn();
     store.close();
