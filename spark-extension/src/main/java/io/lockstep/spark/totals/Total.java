@@ -64,7 +64,7 @@ interface Total {
       int at = into.size() - 1;
       long[] out = ((LongColumn) into).extend(all ? groups - 1 : 0);
       for (int group = 1; all && group < groups; group++) {
-        out[at + group] = ends[group] - ends[group - 1];
+        out[at + group] = (long) ends[group] - ends[group - 1];
       }
     }
   }
