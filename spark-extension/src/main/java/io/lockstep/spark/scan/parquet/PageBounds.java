@@ -1,5 +1,4 @@
 package io.lockstep.spark.scan.parquet;
-import org.apache.parquet.column.EncodingStats;
 
 import io.lockstep.kernels.keys.Keys;
 import io.lockstep.kernels.keys.OrderCheck;
@@ -14,6 +13,7 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.apache.parquet.column.EncodingStats;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.internal.column.columnindex.ColumnIndex;
 import org.apache.parquet.internal.column.columnindex.OffsetIndex;
@@ -44,8 +44,10 @@ final class PageBounds {
       return Optional.empty();
     }
     PageBounds pages = new PageBounds(key);
-    if (isOnePage(key)) { return Optional.of(pages); }
-for (FileColumn.Chunk chunk : key.chunks()) {
+    if (isOnePage(key)) {
+      return Optional.of(pages);
+    }
+    for (FileColumn.Chunk chunk : key.chunks()) {
       if (!pages.add(
           reader.readColumnIndex(chunk.details()),
           reader.readOffsetIndex(chunk.details()),
@@ -59,12 +61,15 @@ for (FileColumn.Chunk chunk : key.chunks()) {
   }
 
   /** Such a column needs no index, and has no page to skip. */
-private static boolean isOnePage(FileColumn key) {
- EncodingStats counts = key.chunks().size() == 1 ? key.chunks().get(0).details().getEncodingStats() : null;
- return counts != null && key.chunks().get(0).rows() <= MOST_PAGE_ROWS && counts.getDataEncodings().stream().mapToInt(counts::getNumDataPagesEncodedAs).sum() == 1;
-}
+  private static boolean isOnePage(FileColumn key) {
+    EncodingStats counts =
+        key.chunks().size() == 1 ? key.chunks().get(0).details().getEncodingStats() : null;
+    return counts != null
+        && key.chunks().get(0).rows() <= MOST_PAGE_ROWS
+        && counts.getDataEncodings().stream().mapToInt(counts::getNumDataPagesEncodedAs).sum() == 1;
+  }
 
-/** The first row of the first page that may hold a key at or above the given one. */
+  /** The first row of the first page that may hold a key at or above the given one. */
   long firstRowReaching(Keys keys, int row) {
     return firstRows.get(bounds.keys().lowerBound(0, bounds.size(), keys, row) / 2);
   }
