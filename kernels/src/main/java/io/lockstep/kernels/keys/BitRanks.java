@@ -20,9 +20,12 @@ final class BitRanks {
   private long least;
   private int shift;
 
-  /** Writes the rows in key order, unless too many keys are clustered or repeated. */
-  boolean tryToSort(long[] keys, int count, int[] rows) {
-    int words = scale(keys, count);
+  /**
+   * Writes the rows in key order, unless too many keys are clustered or repeated. All lie within
+   * the bounds.
+   */
+  boolean tryToSort(long[] keys, int count, long lowest, long highest, int[] rows) {
+    int words = scale(count, lowest, highest);
     int late = mark(keys, count);
     if (late < 0) {
       return false;
@@ -39,13 +42,7 @@ final class BitRanks {
     return true;
   }
 
-  private int scale(long[] keys, int count) {
-    long lowest = Long.MAX_VALUE;
-    long highest = Long.MIN_VALUE;
-    for (int row = 0; row < count; row++) {
-      lowest = Math.min(lowest, keys[row]);
-      highest = Math.max(highest, keys[row]);
-    }
+  private int scale(int count, long lowest, long highest) {
     least = lowest;
     int logBits = Integer.SIZE - Integer.numberOfLeadingZeros(count) + BITS_PER_ROW_LOG;
     shift = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(highest - lowest) - logBits);

@@ -23,18 +23,29 @@ public final class KeySort {
 
   /** The rows {@code [0, count)} in key order. The array is reused by the next call. */
   public int[] sort(Keys keys, int count) {
+    int least = 0;
+    int greatest = 0;
+    for (int row = 1; row < count; row++) {
+      least = keys.compare(row, keys, least) < 0 ? row : least;
+      greatest = keys.compare(row, keys, greatest) > 0 ? row : greatest;
+    }
+    return sort(keys, count, least, greatest);
+  }
 
+  /** The same, given a row with the least key and one with the greatest. */
+  public int[] sort(Keys keys, int count, int least, int greatest) {
     rows = Buffers.atLeast(rows, count);
     if (keys instanceof LongKeys longs
         && count > INSERTION_ROWS
         && !keys.anyNull(0, count)
-        && ranks.tryToSort(longs.values, count, rows)) {
+        && ranks.tryToSort(
+            longs.values, count, longs.values[least], longs.values[greatest], rows)) {
       return rows;
     }
     prefixes = Buffers.atLeast(prefixes, count);
     sparePrefixes = Buffers.atLeast(sparePrefixes, count);
     spareRows = Buffers.atLeast(spareRows, count);
-    int shared = sharedBytes(keys, count);
+    int shared = count == 0 ? 0 : keys.sharedBytes(least, keys, greatest);
     long[] unsorted = keys.prefixes(0, count, shared, prefixes);
     System.arraycopy(unsorted, 0, prefixes, 0, count);
     for (int row = 0; row < count; row++) {
@@ -46,14 +57,6 @@ public final class KeySort {
       breakTies(keys, count);
     }
     return rows;
-  }
-
-  private static int sharedBytes(Keys keys, int count) {
-    int shared = count == 0 ? 0 : keys.sharedBytes(0, keys, count - 1);
-    for (int row = 1; row < count && shared > 0; row++) {
-      shared = Math.min(shared, keys.sharedBytes(0, keys, row));
-    }
-    return shared;
   }
 
   /** Leaves each row within a few places of its own. Bins are counted from {@code firstBin}. */

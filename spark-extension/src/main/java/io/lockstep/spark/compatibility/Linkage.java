@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 final class Linkage {
   private static final String OURS = "io/lockstep/spark/";
   private static final String SPARKS = "org/apache/spark/";
+  private static final String HADOOPS = "org/apache/hadoop/";
 
   private final ClassLoader loader;
   private final Map<String, Optional<ClassFile>> files = new HashMap<>();
@@ -31,7 +32,7 @@ final class Linkage {
     while (!waiting.isEmpty()) {
       ClassFile.Reference next = waiting.remove();
       String owner = next.owner();
-      if (!(owner.startsWith(OURS) || owner.startsWith(SPARKS)) || !seen.add(next)) {
+      if (!isChecked(next) || !seen.add(next)) {
         continue;
       }
       if (!exists(next)) {
@@ -46,6 +47,14 @@ final class Linkage {
       }
     }
     return Optional.empty();
+  }
+
+  /** A Spark may come with an older Hadoop than it was built for, whose classes are then fewer. */
+  private static boolean isChecked(ClassFile.Reference reference) {
+    String owner = reference.owner();
+    return owner.startsWith(OURS)
+        || owner.startsWith(SPARKS)
+        || (owner.startsWith(HADOOPS) && reference.member().isEmpty());
   }
 
   private boolean exists(ClassFile.Reference reference) {

@@ -20,6 +20,7 @@ final class Merge implements BatchSource {
   private final class Input {
     final BatchSource source;
     final KeyedBatch batch = order.newBatch();
+    final Keys keys = batch.keys();
     final Workspace.Holding holding = order.workspace().newHolding();
     int row;
     int lastRead;
@@ -46,6 +47,11 @@ final class Merge implements BatchSource {
         close();
       }
       return row < batch.size();
+    }
+
+    /** The last of the next rows, of which it takes at most that many. */
+    int lastRow(int most) {
+      return Math.min(row + most, batch.size()) - 1;
     }
 
     void close() {
@@ -97,28 +103,36 @@ final class Merge implements BatchSource {
 
   private void fillWindow() {
     int step = Math.max(LEAST_STEP, order.workspace().limits().batchRows() / inputs.size());
-    Keys bound = inputs.get(0).batch.keys();
-    int boundRow = -1;
+    Input lowest = inputs.get(0);
+    Input bounding = lowest;
+    int boundRow = lowest.lastRow(step);
     for (Input input : inputs) {
-      int row = Math.min(input.row + step, input.batch.size()) - 1;
-      if (boundRow < 0 || input.batch.keys().compare(row, bound, boundRow) < 0) {
-        bound = input.batch.keys();
+      if (input.keys.compare(input.row, lowest.keys, lowest.row) < 0) {
+        lowest = input;
+      }
+      int row = input.lastRow(step);
+      if (input.keys.compare(row, bounding.keys, boundRow) < 0) {
+        bounding = input;
         boundRow = row;
       }
     }
     Batch rows = window.refill();
+    int least = 0;
+    int greatest = 0;
     for (Input input : inputs) {
-      int end = input.batch.keys().upperBound(input.row, input.batch.size(), bound, boundRow);
+      int end = input.keys.upperBound(input.row, input.batch.size(), bounding.keys, boundRow);
+      least = input == lowest ? rows.size() : least;
       input.batch.rows().copyTo(rows, input.row, end - input.row);
+      greatest = input == bounding ? rows.size() - 1 : greatest;
       input.row = end;
     }
-    window.sort();
+    window.sort(least, greatest);
   }
 
   @Override
   public void skipBelow(Keys keys, int row) {
     for (Input input : inputs) {
-      input.row = input.batch.keys().lowerBound(input.row, input.batch.size(), keys, row);
+      input.row = input.keys.lowerBound(input.row, input.batch.size(), keys, row);
       input.source.skipBelow(keys, row);
     }
   }

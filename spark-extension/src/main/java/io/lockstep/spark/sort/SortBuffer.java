@@ -45,9 +45,18 @@ final class SortBuffer implements BatchSource {
   }
 
   void sort() {
+    start(batch.isInOrder() ? null : sort.sort(batch.keys(), batch.size()));
+  }
+
+  /** Given a row with the least key and one with the greatest. */
+  void sort(int least, int greatest) {
+    start(batch.isInOrder() ? null : sort.sort(batch.keys(), batch.size(), least, greatest));
+  }
+
+  private void start(int @Nullable [] sorted) {
+    order = sorted;
     end = batch.size();
     small = batch.rows().bytes(0, end) <= limits.batchBytes();
-    order = batch.isInOrder() ? null : sort.sort(batch.keys(), end);
     account();
   }
 

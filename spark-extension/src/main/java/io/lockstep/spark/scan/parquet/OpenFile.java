@@ -1,6 +1,7 @@
 package io.lockstep.spark.scan.parquet;
 
 import io.lockstep.kernels.keys.Buffers;
+import io.lockstep.spark.shim.Changes40;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -34,7 +35,13 @@ final class OpenFile implements InputFile, AutoCloseable {
     this.path = path;
     this.length = length;
     this.metrics = metrics;
-    this.stream = files.open(path, STREAM_BUFFER_BYTES);
+    // Hadoop adds up a local stream's statistics in parallel streams, which takes longer than to
+    // read
+    // a small file. Spark's metrics do not use them.
+    this.stream =
+        isLocal()
+            ? Changes40.openUncounted(files, path, STREAM_BUFFER_BYTES)
+            : files.open(path, STREAM_BUFFER_BYTES);
   }
 
   /** Adds a user, who must close it too. */

@@ -40,8 +40,9 @@ public final class TableFolder {
     return log;
   }
 
+  /** A data file's name needs no escaping, which spares it most of Hadoop's parsing. */
   public Path path(DataFile file) {
-    return new Path(root, file.path());
+    return new Path(data.toUri().resolve(file.path()));
   }
 
   /** The latest version of a table that must exist. */

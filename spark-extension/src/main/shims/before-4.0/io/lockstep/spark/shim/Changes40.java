@@ -1,7 +1,11 @@
 package io.lockstep.spark.shim;
 
+import java.io.IOException;
 import java.util.List;
 import java.util.function.Function;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -33,6 +37,12 @@ public final class Changes40 {
 
   public static boolean isCollated(DataType type) {
     return false;
+  }
+
+  /** The Hadoop of this Spark keeps no statistics by thread. */
+  public static FSDataInputStream openUncounted(FileSystem files, Path path, int bufferBytes)
+      throws IOException {
+    return files.open(path, bufferBytes);
   }
 
   /** A variant's value and metadata. */

@@ -1,7 +1,12 @@
 package io.lockstep.spark.shim;
 
+import java.io.IOException;
 import java.util.List;
 import java.util.function.Function;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.statistics.IOStatisticsContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -34,6 +39,18 @@ public final class Changes40 {
 
   public static boolean isCollated(DataType type) {
     return type instanceof StringType string && !string.isUTF8BinaryCollation();
+  }
+
+  /** Opens a stream that is left out of Hadoop's statistics by thread. */
+  public static FSDataInputStream openUncounted(FileSystem files, Path path, int bufferBytes)
+      throws IOException {
+    IOStatisticsContext usual = IOStatisticsContext.getCurrentIOStatisticsContext();
+    IOStatisticsContext.setThreadIOStatisticsContext(NoStatistics.INSTANCE);
+    try {
+      return files.open(path, bufferBytes);
+    } finally {
+      IOStatisticsContext.setThreadIOStatisticsContext(usual);
+    }
   }
 
   /** A variant's value and metadata. */
