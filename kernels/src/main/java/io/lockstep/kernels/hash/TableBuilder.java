@@ -3,6 +3,7 @@ package io.lockstep.kernels.hash;
 import io.lockstep.kernels.keys.CountingSort;
 import io.lockstep.kernels.keys.Keys;
 import java.util.Arrays;
+import java.util.function.IntConsumer;
 
 /**
  * The second stage of a build. Each partition has one owner, which takes its rows from every batch.
@@ -18,8 +19,7 @@ final class TableBuilder {
   private final PartitionedRows batches;
   private final long[][] tables;
 
-  /** By partition: how many of its rows repeat a key. */
-  private final int[] repeats;
+  private volatile boolean repeats;
 
   TableBuilder(Keys keys, int count, KeyHash hash, Workers workers, SpareArrays spares) {
     int partitions = PartitionedRows.partitionsFor(count);
@@ -30,30 +30,38 @@ final class TableBuilder {
     this.spares = spares;
     this.batches = new PartitionedRows(keys, count, partitions, hash, workers, spares);
     this.tables = new long[partitions][];
-    this.repeats = new int[partitions];
   }
 
   HashTable build() {
-    workers.forEach(tables.length, () -> this::insertPartition);
-    boolean unique = Arrays.stream(repeats).allMatch(rows -> rows == 0);
-    HashTable table = new HashTable(keys, count, hash, tables, unique ? null : groupRuns());
+    workers.forEach(tables.length, this::distinctFiller);
+    HashTable table = new HashTable(keys, count, hash, tables, repeats ? groupRuns() : null);
     spares.discardEntries(batches.entries);
     return table;
   }
 
+  /** Makes each partition's table, and fills it unless some key is found to repeat. */
+  private IntConsumer distinctFiller() {
+    DistinctInserts inserts = new DistinctInserts(keys, count);
+    return partition -> {
+      tables[partition] = spares.emptyGroups(batches.rowsIn(partition));
+      if (!repeats && !inserts.tryToFill(tables[partition], batches, partition)) {
+        repeats = true;
+      }
+    };
+  }
+
   /** Leaves in each slot its key's first row, and in the top half of each entry its slot. */
   private void insertPartition(int partition) {
-    int rows = batches.rowsIn(partition);
-    long[] table = spares.emptyGroups(rows);
+    Arrays.fill(tables[partition], 0);
     for (int batch = 0; batch < batches.entries.length; batch++) {
       int[] starts = batches.starts[batch];
-      Groups.insert(table, keys, batches.entries[batch], starts[partition], starts[partition + 1]);
+      Groups.insert(
+          tables[partition],
+          keys,
+          batches.entries[batch],
+          starts[partition],
+          starts[partition + 1]);
     }
-    for (int group = 0; group < table.length; group += Groups.WORDS) {
-      rows -= Groups.used(table[group]);
-    }
-    tables[partition] = table;
-    repeats[partition] = rows;
   }
 
   private HashTable.Runs groupRuns() {
@@ -75,6 +83,7 @@ final class TableBuilder {
 
   /** Sorts a partition's rows by slot, and leaves in each slot the place where its run starts. */
   private void groupPartition(int partition, int firstPlace, HashTable.Runs runs) {
+    insertPartition(partition);
     long[] table = tables[partition];
     int[] places = new int[batches.rowsIn(partition)];
     int[] rows = new int[places.length];

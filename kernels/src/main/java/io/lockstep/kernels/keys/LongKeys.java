@@ -124,9 +124,10 @@ public final class LongKeys extends Keys {
 
   @Override
   public void hash(int from, int to, long seed, long[] out) {
-    long[] in = values;
+    // In place, as the compiler vectorises only loops that use one index.
+    System.arraycopy(values, from, out, 0, to - from);
     for (int i = 0; i < to - from; i++) {
-      out[i] = mix(in[from + i] + seed);
+      out[i] = mix(out[i] + seed);
     }
   }
 }

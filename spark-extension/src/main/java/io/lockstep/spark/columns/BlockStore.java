@@ -2,7 +2,6 @@ package io.lockstep.spark.columns;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -15,61 +14,37 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BlockStore implements AutoCloseable {
   private static final class Stored {
-    /** The collector gives a large array whole regions, which can take twice its length. */
-    static final int PIECE_BYTES = 64 << 10;
-
-    static final int OVERHEAD_BYTES = 80;
+    static final int OVERHEAD_BYTES = 48;
 
     final int rows;
     final int length;
-    byte @Nullable [][] pieces;
+
+    /** In the slabs, until it has an extent. */
+    long offset;
+
     SpillFile.@Nullable Extent extent;
 
     Stored(Block block) {
       rows = block.rows();
       length = block.length();
     }
-
-    void hold(Block block) {
-      byte[][] copies = new byte[(length + PIECE_BYTES - 1) / PIECE_BYTES][];
-      for (int i = 0; i < copies.length; i++) {
-        int from = i * PIECE_BYTES;
-        copies[i] =
-            Arrays.copyOfRange(
-                block.data,
-                block.start + from,
-                block.start + from + Math.min(PIECE_BYTES, length - from));
-      }
-      pieces = copies;
-    }
-
-    byte[] joined(byte[][] parts) {
-      if (parts.length == 1) {
-        return parts[0];
-      }
-      ByteBuffer whole = ByteBuffer.allocate(length);
-      Arrays.stream(parts).forEach(whole::put);
-      return whole.array();
-    }
-
-    long heapBytes() {
-      return (long) length + OVERHEAD_BYTES;
-    }
   }
 
-  private static final long MOST_SURPLUS = 256 << 10;
+  /** Asking Spark takes locks, so it asks for the overhead of many blocks at a time. */
+  private static final long SURPLUS_BYTES = 64 * Stored.OVERHEAD_BYTES;
 
   private final BlockWriter writer = new BlockWriter();
   private final BlockReader reader = new BlockReader();
   private final Workspace workspace;
   private final long mostBytes;
   private final List<Stored> blocks = new ArrayList<>();
+  private final Slabs slabs = new Slabs();
   private @Nullable SpillFile file;
 
-  /** What Spark has granted, and the part of it that no block takes yet. */
+  /** What Spark has granted. */
   private long heldBytes;
 
-  private long unusedBytes;
+  private int heldBlocks;
 
   public BlockStore(Workspace workspace) {
     this(workspace, workspace.limits().spillBytes());
@@ -97,29 +72,25 @@ public final class BlockStore implements AutoCloseable {
     if (tryToHold(block, encoded, 0)) {
       return;
     }
-    long asked = block.heapBytes() + surplus();
+    long asked = Slabs.bytesFor(block.length) + SURPLUS_BYTES;
     if (!workspace.tryToStore(asked, mostBytes) || !tryToHold(block, encoded, asked)) {
       synchronized (this) {
-        blocks.add(block);
         write(block, encoded.toBytes());
+        blocks.add(block);
       }
     }
   }
 
-  /** Asking Spark takes locks, so a store that has grown asks for several blocks at a time. */
-  private synchronized long surplus() {
-    return Math.min(MOST_SURPLUS, heldBytes / 16);
-  }
-
   private synchronized boolean tryToHold(Stored block, Block encoded, long granted) {
     heldBytes += granted;
-    unusedBytes += granted;
-    if (unusedBytes < block.heapBytes()) {
+    if (Slabs.bytesFor(slabs.end() + block.length) + (heldBlocks + 1L) * Stored.OVERHEAD_BYTES
+        > heldBytes) {
       return false;
     }
-    unusedBytes -= block.heapBytes();
+    heldBlocks++;
     blocks.add(block);
-    block.hold(encoded);
+    block.offset = slabs.end();
+    slabs.add(encoded);
     return true;
   }
 
@@ -130,8 +101,9 @@ public final class BlockStore implements AutoCloseable {
 
   private synchronized Block get(int index) {
     Stored block = blocks.get(index);
-    return new Block(
-        block.pieces != null ? block.joined(block.pieces) : readFromDisk(block), 0, block.length);
+    return block.extent == null
+        ? slabs.get(block.offset, block.length)
+        : new Block(readFromDisk(block.extent, block.length), 0, block.length);
   }
 
   /** The rows of some blocks, in that order. Closing the source leaves the store open. */
@@ -157,30 +129,26 @@ public final class BlockStore implements AutoCloseable {
 
   /** Moves all blocks to disk, and returns the memory that this frees. */
   long spill() {
-    synchronized (this) {
-      for (int i = 0; heldBytes > 0 && i < blocks.size(); i++) {
-        moveToDisk(blocks.get(i));
-      }
-    }
-    return release();
-  }
-
-  private long release() {
     long freed;
     synchronized (this) {
-      freed = heldBytes;
-      heldBytes = 0;
-      unusedBytes = 0;
+      for (int i = 0; heldBlocks > 0; i++) {
+        Stored block = blocks.get(i);
+        if (block.extent == null) {
+          write(block, get(i).toBytes());
+          heldBlocks--;
+        }
+      }
+      slabs.drop();
+      freed = takeGrant();
     }
     workspace.releaseStored(freed);
     return freed;
   }
 
-  private void moveToDisk(Stored block) {
-    if (block.pieces != null) {
-      write(block, block.joined(block.pieces));
-      block.pieces = null;
-    }
+  private long takeGrant() {
+    long granted = heldBytes;
+    heldBytes = 0;
+    return granted;
   }
 
   private void write(Stored block, byte[] bytes) {
@@ -196,9 +164,9 @@ public final class BlockStore implements AutoCloseable {
     workspace.countSpill(block.length, block.extent.length());
   }
 
-  private byte[] readFromDisk(Stored block) {
+  private byte[] readFromDisk(SpillFile.Extent extent, int length) {
     try {
-      return Objects.requireNonNull(file).read(Objects.requireNonNull(block.extent), block.length);
+      return Objects.requireNonNull(file).read(extent, length);
     } catch (IOException e) {
       throw new UncheckedIOException("Lockstep could not read back its spill file.", e);
     }
@@ -207,13 +175,19 @@ public final class BlockStore implements AutoCloseable {
   @Override
   public void close() {
     workspace.unregister(this);
-    release();
+    long freed;
+    SpillFile spilled;
     synchronized (this) {
       blocks.clear();
-      if (file != null) {
-        file.delete();
-        file = null;
-      }
+      heldBlocks = 0;
+      slabs.passOn();
+      freed = takeGrant();
+      spilled = file;
+      file = null;
+    }
+    workspace.releaseStored(freed);
+    if (spilled != null) {
+      spilled.delete();
     }
   }
 }

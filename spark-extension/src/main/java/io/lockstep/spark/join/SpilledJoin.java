@@ -15,6 +15,7 @@ import java.util.stream.IntStream;
  * needs no lane in memory.
  */
 final class SpilledJoin extends TurnJoin {
+  private static final int SLICES = 64;
   private static final int MOST_DEPTH = 4;
 
   private final BuildSide refused;
@@ -70,7 +71,7 @@ final class SpilledJoin extends TurnJoin {
 
     @Override
     public int slices() {
-      return SHELVES;
+      return SLICES;
     }
 
     @Override
@@ -85,7 +86,7 @@ final class SpilledJoin extends TurnJoin {
       hashes = Buffers.atLeast(hashes, buffer.size());
       buffer.keys().hash(0, buffer.size(), (depth + 1) * 0x9E3779B97F4A7C15L, hashes);
       for (int row = 0; row < buffer.size(); row++) {
-        slices[row] = (int) (((hashes[row] >>> Integer.SIZE) * SHELVES) >>> Integer.SIZE);
+        slices[row] = (int) (((hashes[row] >>> Integer.SIZE) * SLICES) >>> Integer.SIZE);
       }
     }
   }

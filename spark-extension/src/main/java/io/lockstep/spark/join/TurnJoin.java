@@ -6,10 +6,13 @@ import io.lockstep.spark.columns.BlockStore;
 import io.lockstep.spark.columns.BlockStream;
 import io.lockstep.spark.columns.Column;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,11 +20,15 @@ import org.jspecify.annotations.Nullable;
  * spill, and then joins in turn as many slices as its room allows.
  */
 abstract class TurnJoin implements JoinedRows {
-  /**
-   * A slice's shelf is its number modulo this prime, which no usual stride of a task's slices
-   * shares.
-   */
-  static final int SHELVES = 61;
+  /** What is filed of one slice. */
+  private final class Shelf {
+    /** By lane: its blocks in the store. */
+    final IntStream.Builder[] blocks =
+        Stream.generate(IntStream::builder).limit(lanes.size()).toArray(IntStream.Builder[]::new);
+
+    /** What its tables would take. */
+    long buildBytes;
+  }
 
   final Wiring wiring;
   final List<Input> lanes;
@@ -31,13 +38,11 @@ abstract class TurnJoin implements JoinedRows {
 
   private final BlockStore store;
 
-  /** By lane and shelf: its blocks in the store. */
-  private final IntStream.Builder[][] blocks;
+  /** The slices that are still to be joined. */
+  private final NavigableMap<Integer, Shelf> shelves = new TreeMap<>();
 
-  /** By shelf: what its tables would take. */
-  private final long[] buildBytes = new long[SHELVES];
-
-  private int next;
+  private long buildBytes;
+  private boolean started;
   private @Nullable JoinedRows turn;
 
   TurnJoin(Wiring wiring, List<Input> lanes, long roomBytes) {
@@ -45,10 +50,6 @@ abstract class TurnJoin implements JoinedRows {
     this.lanes = lanes;
     this.roomBytes = roomBytes;
     this.store = new BlockStore(wiring.workspace(), wiring.workspace().limits().tableBytes());
-    this.blocks = new IntStream.Builder[lanes.size()][SHELVES];
-    for (IntStream.Builder[] ofLane : blocks) {
-      Arrays.setAll(ofLane, shelf -> IntStream.builder());
-    }
   }
 
   /** Files the lanes, before the first turn. */
@@ -66,27 +67,31 @@ abstract class TurnJoin implements JoinedRows {
       }
       bytes += block.decodedBytes();
       wiring.workspace().checkpoint();
-      int shelf = block.slice() % SHELVES;
-      blocks[lane][shelf].add(store.size());
+      Shelf shelf = shelves.computeIfAbsent(block.slice(), slice -> new Shelf());
+      shelf.blocks[lane].add(store.size());
       store.add(block);
-
-      buildBytes[shelf] += lane == 0 ? 0 : BuildSide.bytesFor(block.rows(), block.decodedBytes());
+      long inTable = lane == 0 ? 0 : BuildSide.bytesFor(block.rows(), block.decodedBytes());
+      shelf.buildBytes += inTable;
+      buildBytes += inTable;
     }
     return false;
   }
 
   /** What the tables of all that is filed would take. */
   final long buildBytes() {
-    return Arrays.stream(buildBytes).sum();
+    return buildBytes;
   }
 
   @Override
   public final int next() {
-    if (next == 0) {
+    if (!started) {
+      started = true;
       fileLanes();
+      // Even with nothing filed, as the first lane may still have rows.
+      turn = nextTurn();
     }
     int count = turn == null ? 0 : turn.next();
-    while (count == 0 && next < SHELVES) {
+    while (count == 0 && !shelves.isEmpty()) {
       endTurn();
       turn = nextTurn();
       count = turn.next();
@@ -95,18 +100,23 @@ abstract class TurnJoin implements JoinedRows {
   }
 
   private JoinedRows nextTurn() {
-    int from = next;
-    long bytes = buildBytes[next++];
-    while (next < SHELVES
-        && (bytes + buildBytes[next] <= roomBytes || bytes == 0 || buildBytes[next] == 0)) {
-      bytes += buildBytes[next++];
+    List<Shelf> taken = new ArrayList<>();
+    long bytes = 0;
+    for (Iterator<Shelf> rest = shelves.values().iterator(); rest.hasNext(); rest.remove()) {
+      Shelf shelf = rest.next();
+      if (bytes > 0 && shelf.buildBytes > 0 && bytes + shelf.buildBytes > roomBytes) {
+        break;
+      }
+      taken.add(shelf);
+      bytes += shelf.buildBytes;
     }
-    List<BatchSource> rows = new ArrayList<>();
-    for (IntStream.Builder[] ofLane : blocks) {
-      IntStream indexes = Arrays.stream(ofLane, from, next).flatMapToInt(IntStream.Builder::build);
-      rows.add(store.source(indexes.sorted().toArray(), wiring.workspace().limits()));
-    }
-    return openTurn(rows, bytes);
+    return openTurn(
+        IntStream.range(0, lanes.size()).mapToObj(lane -> rowsOn(taken, lane)).toList(), bytes);
+  }
+
+  private BatchSource rowsOn(List<Shelf> taken, int lane) {
+    IntStream indexes = taken.stream().flatMapToInt(shelf -> shelf.blocks[lane].build());
+    return store.source(indexes.sorted().toArray(), wiring.workspace().limits());
   }
 
   private void endTurn() {
@@ -123,7 +133,8 @@ abstract class TurnJoin implements JoinedRows {
 
   @Override
   public void close() {
-    next = SHELVES;
+    started = true;
+    shelves.clear();
     endTurn();
     store.close();
   }
