@@ -158,14 +158,25 @@ public final class ByteKeys extends Keys {
     }
     int start = starts[row];
     int otherStart = that.starts[otherRow];
-    int last = Math.max(0, length - Long.BYTES);
-    long differences = 0;
-    for (int at = 0; at < last; at += Long.BYTES) {
-      differences |=
-          (long) RAW_WORDS.get(data, start + at) ^ (long) RAW_WORDS.get(that.data, otherStart + at);
+    if (length < Long.BYTES) {
+      return word(start, length) ^ that.word(otherStart, length);
     }
+    byte[] ours = data;
+    byte[] theirs = that.data;
+    long differences = 0;
+    for (int at = 0; length - at > PAIR; at += PAIR) {
+      differences |= difference(ours, start + at, theirs, otherStart + at, Long.BYTES);
+    }
+    int last = Math.max(0, length - PAIR);
     return differences
-        | (word(start + last, length - last) ^ that.word(otherStart + last, length - last));
+        | difference(ours, start + last, theirs, otherStart + last, length - Long.BYTES - last);
+  }
+
+  /** That of two words, the second of which lies a step after the first. */
+  private static long difference(byte[] ours, int start, byte[] theirs, int otherStart, int step) {
+    return ((long) RAW_WORDS.get(ours, start) ^ (long) RAW_WORDS.get(theirs, otherStart))
+        | ((long) RAW_WORDS.get(ours, start + step)
+            ^ (long) RAW_WORDS.get(theirs, otherStart + step));
   }
 
   /** The sum of a value's first and last bytes, to bring it into the cache. */
@@ -226,8 +237,9 @@ public final class ByteKeys extends Keys {
         }
         hash = absorb(hash, in, Math.min(start, end - Long.BYTES), end - Long.BYTES);
       }
-      out[row - from] = mix(hash);
+      out[row - from] = hash;
     }
+    mix(out, to - from, 0);
   }
 
   /** Only one multiplication waits for the hash so far. */

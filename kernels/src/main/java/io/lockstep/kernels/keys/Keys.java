@@ -89,10 +89,14 @@ public abstract sealed class Keys permits LongKeys, ByteKeys {
     return compare(row, this, otherRow) == 0 ? 0 : 1;
   }
 
-  static long mix(long value) {
-    value = (value ^ (value >>> 32)) * 0xD6E8FEB86659FD93L;
-    value = (value ^ (value >>> 32)) * 0xD6E8FEB86659FD93L;
-    return value ^ (value >>> 32);
+  /** In place, as the compiler vectorises only loops that use one index. */
+  static void mix(long[] values, int count, long seed) {
+    for (int i = 0; i < count; i++) {
+      long value = values[i] + seed;
+      value = (value ^ (value >>> 32)) * 0xD6E8FEB86659FD93L;
+      value = (value ^ (value >>> 32)) * 0xD6E8FEB86659FD93L;
+      values[i] = value ^ (value >>> 32);
+    }
   }
 
   public final boolean isNull(int row) {

@@ -124,10 +124,7 @@ public final class LongKeys extends Keys {
 
   @Override
   public void hash(int from, int to, long seed, long[] out) {
-    // In place, as the compiler vectorises only loops that use one index.
     System.arraycopy(values, from, out, 0, to - from);
-    for (int i = 0; i < to - from; i++) {
-      out[i] = mix(out[i] + seed);
-    }
+    mix(out, to - from, seed);
   }
 }

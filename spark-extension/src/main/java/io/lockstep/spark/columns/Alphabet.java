@@ -1,155 +1,164 @@
 package io.lockstep.spark.columns;
 
-import java.util.Arrays;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 
 /**
- * Packs text that draws at random on few symbols, as digests, UUIDs and serial numbers do, into as
- * many bits a symbol as it needs. Spark's compressor is slow on such text and gains almost nothing.
- * Text that repeats itself is left to that compressor.
- *
- * <p>Symbols are translated two at a time, by tables that last for as long as the symbols do.
+ * Some ASCII symbols, and a way to pack text of those into as many bits a symbol as they need. A
+ * symbol's code is what is left of it when the gaps below it are closed. Eight symbols are taken at
+ * a time, as a word, in passes that the compiler vectorises.
  */
 final class Alphabet {
   /** Eight symbols make as many whole bytes as each has bits. */
   static final int GROUP = 8;
 
-  private static final int MOST_SYMBOLS = 64;
-  private static final int SAMPLE_BYTES = 512;
-  private static final int SAMPLE_BITS = 9;
-  private static final int TEXTS_PER_SAMPLE = 16;
-  private static final int PAIR_BITS = 2 * Byte.SIZE;
-  private static final int PAIRS = 1 << PAIR_BITS;
+  /** The size of the scratch array that is passed in. */
+  static final int STEP_GROUPS = 1024;
 
-  private final long[] seen = new long[1 << SAMPLE_BITS];
-  private byte[] symbols = new byte[0];
-  private int bits;
+  static final int ASCII = 128;
 
-  /** What the last sample showed, and for how many more texts that is taken to hold. */
-  private boolean suited;
+  private static final long LOW_BITS = 0x0101010101010101L;
+  private static final long HIGH_BITS = 0x8080808080808080L;
 
-  private int trusted;
+  /** A bit at the start of every second field of 8, of 16 and of 32 bits. */
+  private static final long[] EVEN_FIELDS = {0x0001000100010001L, 0x0000000100000001L, 1};
 
-  /** By the codes of two symbols: their bytes. */
-  private char[] pairs = new char[0];
+  /** The first and the last symbol of each range, in ascending order. */
+  private final byte[] ranges;
 
-  /**
-   * By two bytes: one more than their codes, or 0 if either is no symbol. Made by the first pack.
-   */
-  private char[] codes = new char[0];
+  private final int bits;
 
-  byte[] symbols() {
-    return symbols;
+  Alphabet(byte[] ranges) {
+    int symbols = 0;
+    for (int i = 0; i < ranges.length; i += 2) {
+      symbols += ranges[i + 1] + 1 - ranges[i];
+    }
+    this.ranges = ranges;
+    this.bits = bitsFor(symbols);
+  }
+
+  static int bitsFor(int symbols) {
+    return Integer.SIZE - Integer.numberOfLeadingZeros(symbols - 1);
+  }
+
+  byte[] ranges() {
+    return ranges;
   }
 
   int packedBytes(int groups) {
     return groups * bits;
   }
 
-  long retainedBytes() {
-    return (long) (pairs.length + codes.length) * Character.BYTES;
-  }
-
-  /** Whether the text looks worth packing. Now and then, it takes on the symbols at its start. */
-  boolean suits(byte[] text, int from, int length) {
-    if (length < SAMPLE_BYTES + Long.BYTES) {
-      return false;
+  /** Packs whole groups, unless one has another symbol. It writes up to a word past their end. */
+  boolean pack(byte[] text, int from, int groups, byte[] out, int at, long[] words) {
+    LongBuffer in = wordsOf(text, from, groups);
+    for (int done = 0; done < groups; done += STEP_GROUPS) {
+      int count = Math.min(STEP_GROUPS, groups - done);
+      in.get(words, 0, count);
+      for (int gap = ranges.length; gap >= 0; gap -= 2) {
+        closeGap(words, count, gapStart(gap), gap == ranges.length ? ASCII : ranges[gap]);
+      }
+      if (anyIsMarked(words, count)) {
+        return false;
+      }
+      for (int level = 0; level < EVEN_FIELDS.length; level++) {
+        squeeze(words, count, codeBits(level), (Byte.SIZE - bits) << level);
+      }
+      store(words, count, out, at + done * bits, bits);
     }
-    if (trusted-- == 0) {
-      suited = !repeatsItself(text, from) && tryToUseSample(text, from);
-      trusted = TEXTS_PER_SAMPLE;
-    }
-    return suited;
-  }
-
-  private boolean tryToUseSample(byte[] text, int from) {
-    boolean[] used = new boolean[1 << Byte.SIZE];
-    for (int i = from; i < from + SAMPLE_BYTES; i++) {
-      used[text[i] & 0xFF] = true;
-    }
-    byte[] found = new byte[used.length];
-    int count = 0;
-    for (int value = 0; value < used.length; value++) {
-      found[count] = (byte) value;
-      count += used[value] ? 1 : 0;
-    }
-    if (count > MOST_SYMBOLS) {
-      return false;
-    }
-    codes = codes.length == 0 ? new char[PAIRS] : codes;
-    use(found, 0, count);
     return true;
   }
 
-  /** Takes on the symbols in a range. */
-  void use(byte[] source, int from, int count) {
-    if (Arrays.equals(symbols, 0, symbols.length, source, from, from + count)) {
-      return;
-    }
-    for (int i = 0; codes.length > 0 && i < pairs.length; i++) {
-      codes[pairs[i]] = 0;
-    }
-    symbols = Arrays.copyOfRange(source, from, from + count);
-    bits = Integer.SIZE - Integer.numberOfLeadingZeros(count - 1);
-    pairs = new char[1 << (2 * bits)];
-    for (int second = 0; second < count; second++) {
-      for (int first = 0; first < count; first++) {
-        int code = second << bits | first;
-        pairs[code] = (char) (symbols[second] << Byte.SIZE | (symbols[first] & 0xFF));
-        if (codes.length > 0) {
-          codes[pairs[code]] = (char) (code + 1);
-        }
+  void unpack(byte[] in, int from, int groups, byte[] text, int at, long[] words) {
+    LongBuffer out = wordsOf(text, at, groups);
+    for (int done = 0; done < groups; done += STEP_GROUPS) {
+      int count = Math.min(STEP_GROUPS, groups - done);
+      load(in, from + done * bits, bits, words, count);
+      for (int level = EVEN_FIELDS.length - 1; level >= 0; level--) {
+        spread(
+            words,
+            count,
+            codeBits(level),
+            codeBits(level) << (Byte.SIZE << level),
+            (Byte.SIZE - bits) << level);
       }
+      for (int gap = 0; gap < ranges.length; gap += 2) {
+        openGap(words, count, gapStart(gap), ranges[gap]);
+      }
+      out.put(words, 0, count);
     }
   }
 
-  private boolean repeatsItself(byte[] text, int from) {
-    Arrays.fill(seen, 0);
-    int repeats = 0;
-    for (int i = from; i < from + SAMPLE_BYTES; i++) {
-      long word = (long) Block.WORDS.get(text, i);
-      int slot = (int) ((word * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - SAMPLE_BITS));
-      repeats += seen[slot] == word ? 1 : 0;
-      seen[slot] = word;
-    }
-    return repeats > SAMPLE_BYTES / 8;
+  private static LongBuffer wordsOf(byte[] text, int from, int groups) {
+    return ByteBuffer.wrap(text, from, groups * GROUP)
+        .order(ByteOrder.LITTLE_ENDIAN)
+        .asLongBuffer();
   }
 
-  /** Packs whole groups, unless one has another symbol. It writes up to a word past their end. */
-  boolean pack(byte[] text, int from, int groups, byte[] out) {
-    char[] table = codes;
-    int mask = table.length - 1;
-    int shift = 2 * bits;
+  private int gapStart(int gap) {
+    return gap == 0 ? 0 : ranges[gap - 1] + 1;
+  }
+
+  /** The bits that codes take in every second field of a level. */
+  private long codeBits(int level) {
+    return ((1L << (bits << level)) - 1) * EVEN_FIELDS[level];
+  }
+
+  /** Marks a byte within the gap by its top bit, which stays set. */
+  private static void closeGap(long[] words, int count, int start, int end) {
+    long toStart = (ASCII - start) * LOW_BITS;
+    long toEnd = (ASCII - end) * LOW_BITS;
+    long size = (end - start) * LOW_BITS;
+    for (int i = 0; i < count; i++) {
+      long word = words[i];
+      long above = (word + toEnd) & HIGH_BITS;
+      words[i] =
+          (word - (size & (above - (above >>> 7))))
+              | ((((word + toStart) ^ above) | word) & HIGH_BITS);
+    }
+  }
+
+  private static void openGap(long[] words, int count, int start, int end) {
+    long toStart = (ASCII - start) * LOW_BITS;
+    long size = (end - start) * LOW_BITS;
+    for (int i = 0; i < count; i++) {
+      long above = (words[i] + toStart) & HIGH_BITS;
+      words[i] += size & (above - (above >>> 7));
+    }
+  }
+
+  private static boolean anyIsMarked(long[] words, int count) {
     long all = 0;
-    int step = bits;
-    for (int end = from + groups * GROUP, at = 0; from < end; from += GROUP, at += step) {
-      long word = (long) Block.WORDS.get(text, from);
-      long packed = table[(int) (word >>> (3 * PAIR_BITS)) & mask] - 1L;
-      packed = packed << shift | (table[(int) (word >>> (2 * PAIR_BITS)) & mask] - 1);
-      packed = packed << shift | (table[(int) (word >>> PAIR_BITS) & mask] - 1);
-      packed = packed << shift | (table[(int) word & mask] - 1);
-      Block.WORDS.set(out, at, packed);
-      all |= packed;
+    for (int i = 0; i < count; i++) {
+      all |= words[i];
     }
-    // A code of -1 sets every higher bit, and no later shift brings a lower one to the top.
-    trusted = all >= 0 ? trusted : 0;
-    return all >= 0;
+    return (all & HIGH_BITS) != 0;
   }
 
-  void unpack(byte[] in, int from, int groups, byte[] out, int at) {
-    char[] table = pairs;
-    int mask = table.length - 1;
-    int shift = 2 * bits;
-    int step = bits;
-    for (int end = at + groups * GROUP; at < end; at += GROUP, from += step) {
-      long packed = (long) Block.WORDS.get(in, from);
-      long word = table[(int) packed & mask];
-      packed >>>= shift;
-      word |= (long) table[(int) packed & mask] << PAIR_BITS;
-      packed >>>= shift;
-      word |= (long) table[(int) packed & mask] << (2 * PAIR_BITS);
-      packed >>>= shift;
-      word |= (long) table[(int) packed & mask] << (3 * PAIR_BITS);
-      Block.WORDS.set(out, at, word);
+  /** Moves the codes of each odd field down to those of the even one. */
+  private static void squeeze(long[] words, int count, long even, int shift) {
+    for (int i = 0; i < count; i++) {
+      long staying = words[i] & even;
+      words[i] = staying | (words[i] ^ staying) >>> shift;
+    }
+  }
+
+  private static void spread(long[] words, int count, long even, long odd, int shift) {
+    for (int i = 0; i < count; i++) {
+      words[i] = (words[i] & even) | (words[i] << shift & odd);
+    }
+  }
+
+  private static void store(long[] words, int count, byte[] out, int at, int stride) {
+    for (int i = 0; i < count; i++, at += stride) {
+      Block.WORDS.set(out, at, words[i]);
+    }
+  }
+
+  private static void load(byte[] in, int at, int stride, long[] words, int count) {
+    for (int i = 0; i < count; i++, at += stride) {
+      words[i] = (long) Block.WORDS.get(in, at);
     }
   }
 }

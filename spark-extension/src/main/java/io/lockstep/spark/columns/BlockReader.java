@@ -5,7 +5,7 @@ import java.util.Arrays;
 
 /** Decodes what a {@link BlockWriter} wrote. */
 public final class BlockReader {
-  private final Alphabets alphabets = new Alphabets();
+
   private byte[] data = new byte[0];
   private int position;
   private long[] scratch = new long[0];
@@ -29,7 +29,7 @@ public final class BlockReader {
   /** Appends a block's rows to as many leading columns as it has. */
   void decode(Block block, Batch into) {
     data = block.data;
-    alphabets.startBlock();
+
     position = block.start + Block.HEADER_BYTES;
     for (int ordinal = 0; ordinal < block.columns(); ordinal++) {
       into.column(ordinal).decode(block.rows(), this);
@@ -46,13 +46,13 @@ public final class BlockReader {
   }
 
   void getText(byte[] out, int at, int count) {
-    Alphabet alphabet = alphabets.next();
-    int symbols = getByte();
-    int groups = symbols == 0 ? 0 : count / Alphabet.GROUP;
-    if (symbols > 0) {
-      alphabet.use(data, position, symbols);
-      alphabet.unpack(data, position + symbols, groups, out, at);
-      position += symbols + alphabet.packedBytes(groups);
+    int bounds = getByte();
+    int groups = bounds == 0 ? 0 : count / Alphabet.GROUP;
+    if (bounds > 0) {
+      Alphabet alphabet = new Alphabet(Arrays.copyOfRange(data, position, position + bounds));
+      scratch = Buffers.atLeast(scratch, Alphabet.STEP_GROUPS);
+      alphabet.unpack(data, position + bounds, groups, out, at, scratch);
+      position += bounds + alphabet.packedBytes(groups);
     }
     getBytes(out, at + groups * Alphabet.GROUP, count - groups * Alphabet.GROUP);
   }

@@ -3,21 +3,23 @@ package io.lockstep.spark.columns;
 import io.lockstep.kernels.keys.Buffers;
 import io.lockstep.kernels.keys.CountingSort;
 import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Deals a source's rows out to slices, as blocks. All slices share one buffer, which is sorted by
- * slice whenever it is full, so its size does not follow their number.
+ * Deals a source's rows out to slices, as blocks. All slices share one buffer, so its size does not
+ * follow their number. It is filled in chunks, each sorted by slice while it is in the cache.
  */
 public final class BlockSplitter implements BlockStream {
-  /** Owns the buffer, and knows each row's slice. */
+  /** Owns the batch that a chunk is read into, and knows each row's slice. */
   public interface Router {
     int slices();
 
-    /** Empties the buffer, and returns it. */
+    /** Empties the batch, and returns it. */
     Batch refill();
 
-    /** Writes the slice of each row in the buffer. */
+    /** Writes the slice of each row in the batch. */
     void route(int[] slices);
   }
 
@@ -25,44 +27,54 @@ public final class BlockSplitter implements BlockStream {
   private static final int BLOCK_BYTES = 8 << 10;
   private static final int BYTES_PER_COLUMN = 512;
   private static final int BYTES_PER_ROW = 2 * Integer.BYTES;
+  private static final int CHUNK_BYTES = 256 << 10;
+  private static final int MOST_CHUNKS = 8;
 
   private final BatchSource source;
   private final Router router;
   private final Workspace workspace;
   private final Workspace.Holding holding;
   private final BlockWriter writer = new BlockWriter();
-  private final int[] starts;
+  private final Batch buffer;
   private final Batch rows;
 
-  private Batch buffer;
+  /** By chunk: where each slice starts in the buffer, and where the last one ends. */
+  private final int[][] starts;
+
   private int[] places = new int[0];
   private int[] order = new int[0];
-  private int next;
+  private int chunks;
+
+  // The next rows to give out.
   private int slice;
+  private int chunk;
+  private int taken;
 
   public BlockSplitter(BatchSource source, Router router, Workspace workspace) {
+    List<DataType> types = Arrays.stream(router.refill().columns()).map(Column::dataType).toList();
     this.source = source;
     this.router = router;
     this.workspace = workspace;
     this.holding = workspace.newHolding();
-    this.starts = new int[router.slices() + 1];
-    this.buffer = router.refill();
-    this.rows = new Batch(Arrays.stream(buffer.columns()).map(Column::dataType).toList());
+    this.starts = new int[MOST_CHUNKS][router.slices() + 1];
+    this.buffer = new Batch(types);
+    this.rows = new Batch(types);
+    this.slice = router.slices();
   }
 
   /** Each is within the limits of a batch. */
   @Override
   public @Nullable Block nextBlock() {
-    if (next == buffer.size() && !fill()) {
-      holding.update(0);
-      return null;
+    rows.clear();
+    while (slice < router.slices() || fill()) {
+      int current = slice;
+      takeRows();
+      if (rows.size() > 0) {
+        return writer.encode(rows, 0, rows.size(), current);
+      }
     }
-    while (starts[slice + 1] <= next) {
-      slice++;
-    }
-    int count = rows.gather(buffer, order, next, starts[slice + 1] - next, workspace.limits());
-    next += count;
-    return writer.encode(rows, 0, count, slice);
+    holding.update(0);
+    return null;
   }
 
   /** The last block's rows. */
@@ -70,41 +82,81 @@ public final class BlockSplitter implements BlockStream {
     return rows;
   }
 
-  private boolean fill() {
-    long mostRows = (long) workspace.limits().batchRows() * starts.length;
-    buffer = router.refill();
-    long bytes = 0;
-    for (int from = 0;
-        from < mostRows && bytes < mostBytes() && source.read(buffer);
-        from = buffer.size()) {
-      workspace.checkpoint();
-      bytes += buffer.bytes(from, buffer.size());
-      holding.update(
-          buffer.retainedBytes()
-              + rows.retainedBytes()
-              + writer.retainedBytes()
-              + (long) BYTES_PER_ROW * buffer.size());
+  /** Takes the rest of the slice from each chunk in turn, or as much as makes a batch. */
+  private void takeRows() {
+    Limits limits = workspace.limits();
+    for (long bytes = 0; chunk < chunks; chunk++, taken = 0) {
+      int end = starts[chunk][slice + 1];
+      for (int from = starts[chunk][slice] + taken, count;
+          from < end;
+          from += count, taken += count) {
+        count = buffer.rowsThatFit(from, end, limits);
+        bytes += buffer.bytes(from, from + count);
+        if (rows.size() > 0
+            && (rows.size() + count > limits.batchRows() || bytes > limits.batchBytes())) {
+          return;
+        }
+        buffer.copyTo(rows, from, count);
+      }
     }
-    sort(buffer.size());
-    return buffer.size() > 0;
+    chunk = 0;
+    slice++;
   }
 
-  /** Enough for blocks that are worth their overhead, and no more, so as to stay in the cache. */
+  private boolean fill() {
+    buffer.clear();
+    long bytes = 0;
+    for (chunks = 0; chunks < MOST_CHUNKS && bytes < mostBytes(); chunks++) {
+      long added =
+          addChunk(Math.min(mostBytes(), Math.max(CHUNK_BYTES, mostBytes() / MOST_CHUNKS)));
+      if (added == 0) {
+        break;
+      }
+      bytes += added;
+    }
+    slice = chunks == 0 ? slice : 0;
+    return chunks > 0;
+  }
+
+  /** Returns the size of its rows. */
+  private long addChunk(long mostBytes) {
+    long mostRows = (long) workspace.limits().batchRows() * router.slices();
+    Batch read = router.refill();
+    long bytes = 0;
+    for (int from = 0;
+        from < mostRows && bytes < mostBytes && source.read(read);
+        from = read.size()) {
+      workspace.checkpoint();
+      bytes += read.bytes(from, read.size());
+    }
+    sort(read.size(), starts[chunks]);
+    read.copyTo(buffer, order, 0, read.size());
+    holding.update(
+        read.retainedBytes()
+            + buffer.retainedBytes()
+            + rows.retainedBytes()
+            + writer.retainedBytes()
+            + (long) BYTES_PER_ROW * order.length);
+    return bytes;
+  }
+
+  /** Enough for blocks that are worth their overhead. */
   private long mostBytes() {
     long room = workspace.limits().batchBytes() * (workspace.isShortOfMemory() ? 1 : MOST_BATCHES);
     return Math.min(
-        room, (long) starts.length * (BLOCK_BYTES + BYTES_PER_COLUMN * buffer.columns().length));
+        room, (long) router.slices() * (BLOCK_BYTES + BYTES_PER_COLUMN * buffer.columns().length));
   }
 
-  private void sort(int count) {
+  private void sort(int count, int[] sliceStarts) {
     places = Buffers.atLeast(places, count);
     order = Buffers.atLeast(order, count);
     router.route(places);
-    CountingSort.place(places, count, starts);
+    CountingSort.place(places, count, sliceStarts);
     for (int row = 0; row < count; row++) {
       order[places[row]] = row;
     }
-    next = 0;
-    slice = 0;
+    for (int i = 0; i < sliceStarts.length; i++) {
+      sliceStarts[i] += buffer.size();
+    }
   }
 }

@@ -1,7 +1,9 @@
 package io.lockstep.spark.columns;
 
 import io.lockstep.kernels.keys.Buffers;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * Encodes rows as a {@link Block}. Numbers are stored as their distance from the least, in as many
@@ -9,15 +11,19 @@ import java.util.Arrays;
  */
 final class BlockWriter {
   private byte[] data = new byte[0];
-  private final Alphabets alphabets = new Alphabets();
-  private byte[] packed = new byte[0];
+
+  /** For each text column of a block. */
+  private final List<TextSample> samples = new ArrayList<>();
+
+  private int texts;
+  private byte[] joined = new byte[0];
   private int end;
   private long[] scratch = new long[0];
 
   /** A range of the batch's rows, valid until the next is encoded. */
   Block encode(Batch batch, int from, int to, int slice) {
     end = 0;
-    alphabets.startBlock();
+    texts = 0;
     putLong((long) batch.columns().length << Integer.SIZE | (to - from));
     putLong(slice);
     for (Column column : batch.columns()) {
@@ -30,10 +36,7 @@ final class BlockWriter {
   }
 
   long retainedBytes() {
-    return (long) data.length
-        + packed.length
-        + alphabets.retainedBytes()
-        + (long) scratch.length * Long.BYTES;
+    return (long) data.length + joined.length + (long) scratch.length * Long.BYTES;
   }
 
   void putByte(int value) {
@@ -45,36 +48,48 @@ final class BlockWriter {
     end += count;
   }
 
-  /** Writes the bytes of some ranges, of that many in all, end to end. */
-  void putText(byte[] source, int[] starts, int[] lengths, int from, int to, int bytes) {
-    putByte(0);
-    byte[] out = room(bytes);
-    int start = end;
-    for (int row = from, at = start; row < to; at += lengths[row++]) {
-      ShortCopy.copy(source, starts[row], out, at, lengths[row]);
+  /**
+   * Writes the number of an alphabet's bounds or 0, those, the packed groups, and the other bytes
+   * as they are.
+   */
+  void putText(byte[] text, int from, int length) {
+    if (texts == samples.size()) {
+      samples.add(new TextSample());
     }
-    end += bytes;
-    Alphabet alphabet = alphabets.next();
-    if (alphabet.suits(out, start, bytes)) {
-      packText(alphabet, start, bytes);
+    TextSample sample = samples.get(texts++);
+    Alphabet alphabet = sample.alphabetFor(text, from, length);
+    int start = end;
+    if (alphabet == null || !tryToPack(alphabet, text, from, length)) {
+      if (alphabet != null) {
+        sample.distrust();
+      }
+      end = start;
+      putByte(0);
+      putBytes(text, from, length);
     }
   }
 
-  /**
-   * Becomes the number of symbols, the symbols, the packed groups, and the odd bytes as they were.
-   */
-  private void packText(Alphabet alphabet, int start, int bytes) {
-    int groups = bytes / Alphabet.GROUP;
-    int odd = bytes % Alphabet.GROUP;
-    int packedBytes = alphabet.packedBytes(groups);
-    packed = Buffers.atLeast(packed, packedBytes + Long.BYTES);
-    if (alphabet.pack(data, start, groups, packed)) {
-      System.arraycopy(data, end - odd, packed, packedBytes, odd);
-      end = start - 1;
-      putByte(alphabet.symbols().length);
-      putBytes(alphabet.symbols(), 0, alphabet.symbols().length);
-      putBytes(packed, 0, packedBytes + odd);
+  private boolean tryToPack(Alphabet alphabet, byte[] text, int from, int length) {
+    putByte(alphabet.ranges().length);
+    putBytes(alphabet.ranges(), 0, alphabet.ranges().length);
+    int groups = length / Alphabet.GROUP;
+    scratch = Buffers.atLeast(scratch, Alphabet.STEP_GROUPS);
+    if (!alphabet.pack(
+        text, from, groups, room(alphabet.packedBytes(groups) + Long.BYTES), end, scratch)) {
+      return false;
     }
+    end += alphabet.packedBytes(groups);
+    putBytes(text, from + groups * Alphabet.GROUP, length % Alphabet.GROUP);
+    return true;
+  }
+
+  /** The same for some ranges, of that many bytes in all, end to end. */
+  void putText(byte[] source, int[] starts, int[] lengths, int from, int to, int bytes) {
+    joined = Buffers.atLeast(joined, bytes);
+    for (int row = from, at = 0; row < to; at += lengths[row++]) {
+      ShortCopy.copy(source, starts[row], joined, at, lengths[row]);
+    }
+    putText(joined, 0, bytes);
   }
 
   void putInts(int[] values, int from, int to) {

@@ -247,7 +247,12 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
   @Override
   void encodeValues(int from, int to, BlockWriter out) {
     out.putInts(lengths, from, to);
-    out.putText(data, starts, lengths, from, to, Math.toIntExact(totalLength(from, to)));
+    int bytes = Math.toIntExact(totalLength(from, to));
+    if (owns() && from < to && starts[to - 1] + lengths[to - 1] - starts[from] == bytes) {
+      out.putText(data, starts[from], bytes);
+    } else {
+      out.putText(data, starts, lengths, from, to, bytes);
+    }
   }
 
   @Override

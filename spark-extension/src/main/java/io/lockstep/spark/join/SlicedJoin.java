@@ -15,15 +15,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class SlicedJoin extends TurnJoin {
   /** For each core that the task owns. */
-  private static final long CACHE_BYTES = 4 << 20;
+  private static final long CACHE_BYTES = 1536 << 10;
 
   /** With tables up to this many times the cache, a far larger first lane is not worth holding. */
-  private static final int MODEST_TABLES = 16;
+  private static final int MODEST_TABLES = 40;
 
   private static final int FAR_LARGER = 4;
 
   /** Turns of up to this many times the cache share their memory. */
-  private static final int REUSED_TABLES = 4;
+  private static final int REUSED_TABLES = 10;
 
   private final long cacheBytes;
 

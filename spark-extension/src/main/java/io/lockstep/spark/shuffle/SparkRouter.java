@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class SparkRouter implements BlockSplitter.Router {
   private static final int SPARKS_SEED = 42;
   private static final int MOST_SLICES = 1024;
-  private static final int MOST_SLICES_IN_PARTITION = 32;
+  private static final int MOST_SLICES_IN_PARTITION = 64;
 
   private final ColumnHasher hasher = new ColumnHasher();
   private final Batch buffer;

@@ -22,16 +22,19 @@ class BlockTest {
     Random random = new Random(seed);
     int bits = random.nextInt(65);
     long least = random.nextLong();
-    int symbols = 1 + random.nextInt(random.nextBoolean() ? 70 : 256);
+    byte[] symbols = drawSymbols(random);
     int longest = random.nextInt(70);
     boolean nulls = random.nextBoolean();
-    int rows = 1 + random.nextInt(200);
+    int rows = 1 + random.nextInt(random.nextInt(10) == 0 ? 1000 : 200);
     Batch batch = new Batch(TYPES);
     for (int row = 0; row < rows; row++) {
       byte[] text = new byte[random.nextInt(longest + 1)];
       for (int i = 0; i < text.length; i++) {
         // Now and then a symbol that the start of the text lacks.
-        text[i] = (byte) (200 + random.nextInt(random.nextInt(5000) == 0 ? 256 : symbols));
+        text[i] =
+            random.nextInt(5000) == 0
+                ? (byte) random.nextInt()
+                : symbols[random.nextInt(symbols.length)];
       }
       Object[] values = {least + (bits == 0 ? 0 : random.nextLong() >>> (64 - bits)), text};
       for (int i = 0; i < values.length; i++) {
@@ -76,6 +79,17 @@ class BlockTest {
       ((BytesColumn) batch.column(0)).append(digits, 0, digits.length);
     }
     assertThat(new BlockWriter().encode(batch, 0, 1000, 0).length()).isBetween(9000, 9100);
+  }
+
+  /** Ranges with gaps between them, which may run out of ASCII. */
+  private static byte[] drawSymbols(Random random) {
+    byte[] symbols = new byte[1 + random.nextInt(70)];
+    int next = random.nextBoolean() ? 0 : random.nextInt(129);
+    for (int i = 0; i < symbols.length; i++) {
+      symbols[i] = (byte) next;
+      next += random.nextInt(8) == 0 ? 1 + random.nextInt(20) : 1;
+    }
+    return symbols;
   }
 
   private static List<String> text(Batch batch) {
