@@ -31,7 +31,7 @@ final class Groups {
    * high ones.
    */
   static long home(long hash, long groups) {
-    return ((hash & LOW_HALF) * groups >>> 32) * WORDS;
+    return (((hash & LOW_HALF) * groups) >>> 32) * WORDS;
   }
 
   static int next(long[] table, int group) {
@@ -56,7 +56,7 @@ final class Groups {
 
   /** The first slot whose top bit is set, or slot 0 if there is none. */
   static long firstSlot(long bits) {
-    return (Long.lowestOneBit(bits) >>> 7) * 0x0001020304050607L >>> 56;
+    return ((Long.lowestOneBit(bits) >>> 7) * 0x0001020304050607L) >>> 56;
   }
 
   /** With the pattern's tag in the first empty slot, if there is one. */
