@@ -1,6 +1,7 @@
 package io.lockstep.benchmarks.kernel;
 
 import io.lockstep.kernels.hash.Workers;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -8,6 +9,7 @@ import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
@@ -17,6 +19,7 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
+import org.openjdk.jmh.infra.IterationParams;
 
 /**
  * Builds and probes of tables of unique random keys, in microseconds. A probe looks up a million
@@ -31,6 +34,23 @@ import org.openjdk.jmh.annotations.Warmup;
 @Measurement(iterations = 3, time = 500, timeUnit = TimeUnit.MILLISECONDS)
 public class HashBenchmark {
   static final int PROBES = 1 << 20;
+
+  /** Tables, each with the number of threads that build it. They take {@link Turns}. */
+  static final List<String> BUILDS =
+      List.of(
+          "lockstep 1",
+          "lockstep 2",
+          "lockstep 4",
+          "lockstep 8",
+          "lockstep 16",
+          "locking 1",
+          "locking 2",
+          "locking 4",
+          "locking 8",
+          "locking 16",
+          "linear 1",
+          "LongToUnsafeRowMap 1",
+          "BytesToBytesMap 1");
 
   /** The keys to store. */
   @State(Scope.Benchmark)
@@ -47,27 +67,19 @@ public class HashBenchmark {
     }
   }
 
-  /** A table, and for some the number of threads that build it. */
+  /** The build whose turn it is. */
   @State(Scope.Benchmark)
   public static class Built {
-    @Param({
-      "lockstep 1",
-      "lockstep 2",
-      "lockstep 4",
-      "lockstep 8",
-      "lockstep 16",
-      "locking 1",
-      "locking 2",
-      "locking 4",
-      "locking 8",
-      "locking 16",
-      "linear 1",
-      "LongToUnsafeRowMap 1",
-      "BytesToBytesMap 1"
-    })
-    public String table = "";
-
+    private final Turns turns = new Turns(BUILDS);
     final ExecutorService threads = Executors.newCachedThreadPool();
+    String table = "";
+
+    @Setup(Level.Iteration)
+    public void takeTurns(IterationParams iteration) {
+      table = turns.next(iteration);
+      // No build pays for the garbage of the one before.
+      System.gc();
+    }
 
     @TearDown
     public void stop() {
@@ -101,6 +113,11 @@ public class HashBenchmark {
   }
 
   @Benchmark
+  @Fork(
+      value = 1,
+      jvmArgs = {"-Xms8g", "-Xmx8g", "-XX:+AlwaysPreTouch"})
+  @Warmup(iterations = 26, time = 200, timeUnit = TimeUnit.MILLISECONDS)
+  @Measurement(iterations = 65, time = 200, timeUnit = TimeUnit.MILLISECONDS)
   public Object build(Rows stored, Built built) {
     String[] words = built.table.split(" ", -1);
     return Index.of(

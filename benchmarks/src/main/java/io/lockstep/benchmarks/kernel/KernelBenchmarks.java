@@ -2,19 +2,15 @@ package io.lockstep.benchmarks.kernel;
 
 import java.util.Collection;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.openjdk.jmh.infra.BenchmarkParams;
-import org.openjdk.jmh.results.BenchmarkResult;
-import org.openjdk.jmh.results.IterationResult;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.CommandLineOptionException;
 import org.openjdk.jmh.runner.options.CommandLineOptions;
-import org.openjdk.jmh.util.ListStatistics;
 
 /** Runs the JMH benchmarks, with JMH's own arguments, and prints the ratios. */
 public final class KernelBenchmarks {
@@ -26,14 +22,23 @@ public final class KernelBenchmarks {
     for (RunResult result : new Runner(new CommandLineOptions(args)).run()) {
       BenchmarkParams params = result.getParams();
       String method = params.getBenchmark().substring(params.getBenchmark().lastIndexOf('.') + 1);
-      double score = result.getPrimaryResult().getScore();
+
       if (params.getBenchmark().startsWith(MergeBenchmark.class.getName())) {
-        merges.put(params.getParam("keys") + " | " + params.getParam("lanes"), medians(result));
+        merges.put(
+            params.getParam("keys") + " | " + params.getParam("lanes"),
+            Turns.medians(MergeBenchmark.JOINS, result));
       } else {
         int rows = Integer.parseInt(params.getParam("rows"));
-        tables
-            .computeIfAbsent(method + " | " + params.getParam("table"), row -> new TreeMap<>())
-            .put(rows, (method.equals("probe") ? HashBenchmark.PROBES : rows) / score);
+        boolean isProbe = method.equals("probe");
+        Map<String, Double> scores =
+            isProbe
+                ? Map.of(params.getParam("table"), result.getPrimaryResult().getScore())
+                : Turns.medians(HashBenchmark.BUILDS, result);
+        scores.forEach(
+            (table, score) ->
+                tables
+                    .computeIfAbsent(method + " | " + table, row -> new TreeMap<>())
+                    .put(rows, (isProbe ? HashBenchmark.PROBES : rows) / score));
       }
     }
     if (!merges.isEmpty()) {
@@ -52,22 +57,6 @@ public final class KernelBenchmarks {
             });
     tables.forEach(
         (row, bySize) -> System.out.println("| " + row + " |" + cells(bySize.values(), " %.1f |")));
-  }
-
-  /** Of each join's iterations. */
-  private static Map<String, Double> medians(RunResult result) {
-    List<String> joins = MergeBenchmark.JOINS;
-    Map<String, ListStatistics> scores = new TreeMap<>();
-    for (BenchmarkResult fork : result.getBenchmarkResults()) {
-      int turn = 0;
-      for (IterationResult iteration : fork.getIterationResults()) {
-        scores
-            .computeIfAbsent(joins.get(turn++ % joins.size()), join -> new ListStatistics())
-            .addValue(iteration.getPrimaryResult().getScore());
-      }
-    }
-    return scores.entrySet().stream()
-        .collect(Collectors.toMap(Map.Entry::getKey, join -> join.getValue().getPercentile(50)));
   }
 
   private static String cells(Collection<?> values, String format) {

@@ -22,15 +22,13 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 import org.openjdk.jmh.infra.IterationParams;
-import org.openjdk.jmh.runner.IterationType;
 
 /**
  * Inner joins of K lanes of unique keys, in input items a microsecond. Each lane holds a random
  * share of one set of keys, chosen so that half of its rows are in all lanes. Every join reads the
  * lanes in place, and writes the K positions of every match.
  *
- * <p>The {@link #JOINS} take turns, an iteration each, so that a drifting machine slows all alike.
- * So JMH's own score is their mean, and {@link KernelBenchmarks} prints each one's.
+ * <p>The {@link #JOINS} take {@link Turns}.
  */
 @State(Scope.Benchmark)
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
@@ -51,8 +49,7 @@ public class MergeBenchmark {
   @Param({"dense", "random"})
   public String keys = "";
 
-  private int warmups;
-  private int measurements;
+  private final Turns turns = new Turns(JOINS);
   private long[][] inputs = new long[0][];
   private String join = "";
 
@@ -80,8 +77,7 @@ public class MergeBenchmark {
 
   @Setup(Level.Iteration)
   public void takeTurns(IterationParams iteration) {
-    int turn = iteration.getType() == IterationType.WARMUP ? warmups++ : measurements++;
-    join = JOINS.get(turn % JOINS.size());
+    join = turns.next(iteration);
   }
 
   @Benchmark

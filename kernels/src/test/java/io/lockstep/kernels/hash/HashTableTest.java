@@ -63,6 +63,15 @@ class HashTableTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {0, 511, 512, 70_001, 99_999})
+  void oneRepeatInTheLastRowIsFound(int repeated) {
+    List<Long> stored = new ArrayList<>(new Random(3).longs(100_000).boxed().toList());
+    stored.add(stored.get(repeated));
+    HashTable table = HashTable.build(SampleKeys.LONGS.of(stored), stored.size(), Workers.CALLER);
+    assertFinds(table, stored, SampleKeys.LONGS, stored);
+  }
+
   @Test
   void tablesInTheArraysOfDiscardedOnesHoldOnlyTheirOwnKeys() {
     Random random = new Random(7);

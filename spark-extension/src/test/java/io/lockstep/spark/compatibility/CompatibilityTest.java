@@ -6,6 +6,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.URL;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -53,6 +54,20 @@ class CompatibilityTest {
     assertThat(
             problem(PLAN, bytes -> fork(bytes, "executeTail", Opcodes.ACC_ABSTRACT)).orElseThrow())
         .contains("it expects", "executeTailOfFork");
+  }
+
+  @Test
+  void anOlderHadoopThatLacksAClassIsFound() {
+    String lacking = "org/apache/hadoop/fs/FSDataInputStream";
+    ClassLoader older =
+        new ClassLoader(CompatibilityTest.class.getClassLoader()) {
+          @Override
+          public URL getResource(String name) {
+            return name.equals(lacking + ".class") ? null : super.getResource(name);
+          }
+        };
+    assertThat(Compatibility.problem("io.lockstep.spark.LockstepExtensions", older).orElseThrow())
+        .contains("it lacks " + lacking);
   }
 
   /** The class with one method renamed, and with further modifiers on it. */
