@@ -35,7 +35,7 @@ final class Merge implements BatchSource {
      * rows run out, since a window ends at the last row of any input.
      */
     boolean fill() {
-      if (!ended && batch.size() - row <= lastRead / 2) {
+      if (!ended && batch.size() - row <= lastRead / MergedSource.BATCHES_OPEN) {
         batch.dropFirst(row);
         row = 0;
         int kept = batch.size();
