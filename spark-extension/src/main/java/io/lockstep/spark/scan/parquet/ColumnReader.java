@@ -94,7 +94,7 @@ final class ColumnReader implements FieldReader {
     row += rows;
     levels.read(rows);
     if (levels.areComplete()) {
-      values.read(into, rows);
+      values.read(into, levels.entries());
       return;
     }
     int count = levels.findRows(column.place());

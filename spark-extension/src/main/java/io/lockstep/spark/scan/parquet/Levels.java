@@ -26,7 +26,7 @@ final class Levels {
   private int[] definitions = new int[0];
   private int entries;
 
-  /** Outside arrays, the definitions are left out if no value is missing. */
+  /** Whether each entry is known to be a value. The definitions are then left out. */
   private boolean complete;
 
   private int[] present = new int[0];
@@ -55,9 +55,7 @@ final class Levels {
   /** Moves to the next rows of the page. */
   void read(int rows) {
     entries = repetitionRuns == null ? rows : readRepetitions(repetitionRuns, rows);
-    complete =
-        definitionRuns == null
-            || (repetitionRuns == null && definitionRuns.skipRun(leaf.defined(), rows));
+    complete = definitionRuns == null || definitionRuns.skipRun(leaf.defined(), entries);
     if (definitionRuns != null && !complete) {
       definitions = Buffers.atLeast(definitions, entries);
       definitionRuns.read(definitions, 0, entries);
@@ -69,9 +67,12 @@ final class Levels {
     return definitionRuns == null || definitionRuns.startsWithRun(leaf.defined(), rows);
   }
 
-  /** Whether each row is known to have one value. */
   boolean areComplete() {
     return complete;
+  }
+
+  int entries() {
+    return entries;
   }
 
   private int readRepetitions(RunDecoder runs, int rows) {
@@ -81,8 +82,12 @@ final class Levels {
     int started = 0;
     while (true) {
       int[] levels = repetitions;
+      // An entry starts at most one row, so that many more of them need no test.
+      for (int safe; (safe = Math.min(rows - started, decoded - end)) > 0; end += safe) {
+        started += countStarts(end, end + safe, 0);
+      }
       for (; end < decoded; end++) {
-        started += (levels[end] - 1) >>> 31;
+        started += starts(levels[end], 0);
         if (started > rows) {
           break;
         }
@@ -110,8 +115,9 @@ final class Levels {
     int[] levels = definitions;
     int missing = field.defined() - 1;
     if (complete) {
-      Arrays.fill(out, 0, entries, 1);
-      return entries;
+      int count = field.depth() == leaf.depth() ? entries : countStarts(0, entries, field.depth());
+      Arrays.fill(out, 0, count, 1);
+      return count;
     }
     if (repetitionRuns == null) {
       for (int i = 0; i < entries; i++) {
@@ -127,6 +133,15 @@ final class Levels {
     return count;
   }
 
+  private int countStarts(int from, int to, int depth) {
+    int[] levels = repetitions;
+    int count = 0;
+    for (int i = from; i < to; i++) {
+      count += starts(levels[i], depth);
+    }
+    return count;
+  }
+
   /** By row: 1, or 0 for NULL. */
   int[] present() {
     return present;
@@ -136,19 +151,33 @@ final class Levels {
   int[] findElements(FileField.Place field) {
     offsets = Buffers.atLeast(offsets, entries + 1);
     int[] out = offsets;
+    int depth = field.depth();
     int count = 0;
     int elements = 0;
-    for (int i = 0; i < entries; i++) {
-      out[count] = elements;
-      count += startsRow(i, field.depth(), field.exists());
-      elements += startsRow(i, field.depth() + 1, field.defined() + 1);
+    if (complete) {
+      int[] levels = repetitions;
+      for (int i = 0; i < entries; i++) {
+        out[count] = elements;
+        count += starts(levels[i], depth);
+        elements += starts(levels[i], depth + 1);
+      }
+    } else {
+      for (int i = 0; i < entries; i++) {
+        out[count] = elements;
+        count += startsRow(i, depth, field.exists());
+        elements += startsRow(i, depth + 1, field.defined() + 1);
+      }
     }
     out[count] = elements;
     return out;
   }
 
+  private static int starts(int repetition, int depth) {
+    return (repetition - depth - 1) >>> 31;
+  }
+
   private int startsRow(int entry, int depth, int exists) {
-    return ~((depth - repetitions[entry]) | (definitions[entry] - exists)) >>> 31;
+    return starts(repetitions[entry], depth) & ((exists - 1 - definitions[entry]) >>> 31);
   }
 
   long retainedBytes() {

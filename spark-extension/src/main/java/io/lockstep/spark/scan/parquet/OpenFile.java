@@ -36,8 +36,7 @@ final class OpenFile implements InputFile, AutoCloseable {
     this.length = length;
     this.metrics = metrics;
     // Hadoop adds up a local stream's statistics in parallel streams, which takes longer than to
-    // read
-    // a small file. Spark's metrics do not use them.
+    // read a small file. Spark's metrics do not use them.
     this.stream =
         isLocal()
             ? Changes40.openUncounted(files, path, STREAM_BUFFER_BYTES)

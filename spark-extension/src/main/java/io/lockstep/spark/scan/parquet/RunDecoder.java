@@ -4,6 +4,9 @@ import java.util.Arrays;
 
 /** Parquet's hybrid of repeated and bit-packed runs: levels, dictionary ids and booleans. */
 final class RunDecoder {
+  /** Four such values lie within one word, wherever in a byte they start. */
+  private static final int NARROW_BITS = 14;
+
   private final PageBytes in;
   private final int width;
   private long left;
@@ -55,7 +58,17 @@ final class RunDecoder {
     int bits = width;
     long mask = (1L << bits) - 1;
     long next = bit;
-    for (int i = at; i < at + count; i++, next += bits) {
+    int i = at;
+    if (bits <= NARROW_BITS) {
+      for (; i < at + count - 3; i += 4, next += 4L * bits) {
+        long word = PageBytes.longAt(data, (int) (next >>> 3)) >>> (next & 7);
+        out[i] = (int) (word & mask);
+        out[i + 1] = (int) ((word >>> bits) & mask);
+        out[i + 2] = (int) ((word >>> (2 * bits)) & mask);
+        out[i + 3] = (int) ((word >>> (3 * bits)) & mask);
+      }
+    }
+    for (; i < at + count; i++, next += bits) {
       out[i] = (int) ((PageBytes.longAt(data, (int) (next >>> 3)) >>> (next & 7)) & mask);
     }
     bit = next;
