@@ -264,8 +264,7 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
       room(
           length
               + (int)
-                  Math.min(
-                      MOST_GUESSED_BYTES, (long) length / count * (nulls.length - size - count)));
+                  Math.min(MOST_GUESSED_BYTES, (long) length / count * (capacity - size - count)));
     }
     in.getText(buffer, used, length);
     used += length;

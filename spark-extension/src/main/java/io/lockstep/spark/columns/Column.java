@@ -24,6 +24,9 @@ public abstract class Column extends ColumnVector {
   boolean mayHaveNulls;
   int size;
 
+  /** The length of {@link #nulls}, which is out of the cache where no row is NULL. */
+  int capacity = 1;
+
   Column(DataType type) {
     super(type);
   }
@@ -76,9 +79,10 @@ public abstract class Column extends ColumnVector {
   /** Makes room for that many more rows. */
   final void reserve(int count) {
     int rows = Math.addExact(size, count);
-    if (rows > nulls.length) {
+    if (rows > capacity) {
       nulls = Buffers.atLeast(nulls, rows);
-      reserveSlots(nulls.length);
+      capacity = nulls.length;
+      reserveSlots(capacity);
     }
   }
 

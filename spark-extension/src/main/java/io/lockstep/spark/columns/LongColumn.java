@@ -147,7 +147,7 @@ public final class LongColumn extends Column implements FlatColumn {
 
   @Override
   public long retainedBytes() {
-    return nulls.length * (1L + Long.BYTES);
+    return capacity * (1L + Long.BYTES);
   }
 
   @Override

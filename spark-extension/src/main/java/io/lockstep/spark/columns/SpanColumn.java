@@ -68,6 +68,6 @@ abstract class SpanColumn extends Column {
   }
 
   final long slotBytes() {
-    return nulls.length * (1L + 2 * Integer.BYTES);
+    return capacity * (1L + 2 * Integer.BYTES);
   }
 }

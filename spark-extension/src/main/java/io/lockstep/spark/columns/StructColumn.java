@@ -131,7 +131,7 @@ public final class StructColumn extends Column implements NestedColumn {
 
   @Override
   public long retainedBytes() {
-    return nulls.length + Batch.retainedBytes(fields);
+    return capacity + Batch.retainedBytes(fields);
   }
 
   @Override

@@ -16,6 +16,7 @@ import java.util.List;
 final class Merge implements BatchSource {
   static final int MOST_INPUTS = 32;
   private static final int LEAST_STEP = 64;
+  private static final int BATCHES_IN_WINDOW = 2;
 
   private final class Input {
     final BatchSource source;
@@ -35,7 +36,7 @@ final class Merge implements BatchSource {
      * rows run out, since a window ends at the last row of any input.
      */
     boolean fill() {
-      if (!ended && batch.size() - row <= lastRead / MergedSource.BATCHES_OPEN) {
+      if (!ended && batch.size() - row <= lastRead / 4) {
         batch.dropFirst(row);
         row = 0;
         int kept = batch.size();
@@ -102,7 +103,9 @@ final class Merge implements BatchSource {
   }
 
   private void fillWindow() {
-    int step = Math.max(LEAST_STEP, order.workspace().limits().batchRows() / inputs.size());
+    int step =
+        Math.max(
+            LEAST_STEP, BATCHES_IN_WINDOW * order.workspace().limits().batchRows() / inputs.size());
     Input lowest = inputs.get(0);
     Input bounding = lowest;
     int boundRow = lowest.lastRow(step);

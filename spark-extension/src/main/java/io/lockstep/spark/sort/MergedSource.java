@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * memory is short, groups of them are first merged into stored runs.
  */
 public final class MergedSource implements BatchSource {
-  static final int BATCHES_OPEN = 4;
+  private static final int BATCHES_OPEN = 8;
   private static final int LEAST_READ = 256;
 
   private final Order order;
