@@ -91,7 +91,7 @@ class DecoderTest extends FileTest {
     Path file =
         writtenBySpark(
             "SELECT id k, named_struct('x', id) required, array(id) one, "
-+ "array_repeat(sequence(0, id % 3), int(1 + id % 4)) dense, "
+                + "array_repeat(sequence(0, id % 3), int(1 + id % 4)) dense, "
                 + TypesTest.columns(types)
                 + " FROM (SELECT id, IF(id < 2400, id, id DIV 400) n FROM range(0, 3500, 1, 1))",
             Map.of(
