@@ -1,7 +1,10 @@
 package io.lockstep.benchmarks.kernel;
 
 import io.lockstep.kernels.hash.Workers;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -29,9 +32,7 @@ import org.openjdk.jmh.infra.IterationParams;
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
 @Fork(
     value = 1,
-    jvmArgs = {"-Xms8g", "-Xmx8g"})
-@Warmup(iterations = 2, time = 500, timeUnit = TimeUnit.MILLISECONDS)
-@Measurement(iterations = 3, time = 500, timeUnit = TimeUnit.MILLISECONDS)
+    jvmArgs = {"-Xms12g", "-Xmx12g", "-XX:+AlwaysPreTouch"})
 public class HashBenchmark {
   static final int PROBES = 1 << 20;
 
@@ -51,6 +52,10 @@ public class HashBenchmark {
           "linear 1",
           "LongToUnsafeRowMap 1",
           "BytesToBytesMap 1");
+
+  /** The tables that are probed, in turns too. */
+  static final List<String> PROBED =
+      List.of("lockstep", "linear", "LongToUnsafeRowMap", "BytesToBytesMap");
 
   /** The keys to store. */
   @State(Scope.Benchmark)
@@ -87,18 +92,16 @@ public class HashBenchmark {
     }
   }
 
-  /** A finished table, and the keys to look up. */
+  /** The finished tables, the one whose turn it is, and the keys to look up. */
   @State(Scope.Benchmark)
   public static class Probed {
-    @Param({"lockstep", "linear", "LongToUnsafeRowMap", "BytesToBytesMap"})
-    public String table = "";
-
+    private final Turns turns = new Turns(PROBED);
+    private final Map<String, Index> indexes = new HashMap<>();
     Index index = keys -> 0;
     final long[] sought = new long[PROBES];
 
     @Setup
     public void build(Rows stored) {
-      index = Index.of(table, stored.keys, Workers.CALLER);
       SplittableRandom random = new SplittableRandom(-1);
       long expected = 0;
       for (int i = 0; i < PROBES; i++) {
@@ -106,16 +109,22 @@ public class HashBenchmark {
         sought[i] = row < 0 ? random.nextLong() : stored.keys[row];
         expected += row + 1;
       }
-      if (index.probe(sought) != expected) {
-        throw new IllegalStateException(table + " finds the wrong rows");
+      for (String table : PROBED) {
+        Index built = Index.of(table, stored.keys, Workers.CALLER);
+        if (built.probe(sought) != expected) {
+          throw new IllegalStateException(table + " finds the wrong rows");
+        }
+        indexes.put(table, built);
       }
+    }
+
+    @Setup(Level.Iteration)
+    public void takeTurns(IterationParams iteration) {
+      index = Objects.requireNonNull(indexes.get(turns.next(iteration)));
     }
   }
 
   @Benchmark
-  @Fork(
-      value = 1,
-      jvmArgs = {"-Xms8g", "-Xmx8g", "-XX:+AlwaysPreTouch"})
   @Warmup(iterations = 26, time = 200, timeUnit = TimeUnit.MILLISECONDS)
   @Measurement(iterations = 65, time = 200, timeUnit = TimeUnit.MILLISECONDS)
   public Object build(Rows stored, Built built) {
@@ -125,6 +134,8 @@ public class HashBenchmark {
   }
 
   @Benchmark
+  @Warmup(iterations = 12, time = 300, timeUnit = TimeUnit.MILLISECONDS)
+  @Measurement(iterations = 36, time = 300, timeUnit = TimeUnit.MILLISECONDS)
   public long probe(Probed probed) {
     return probed.index.probe(probed.sought);
   }

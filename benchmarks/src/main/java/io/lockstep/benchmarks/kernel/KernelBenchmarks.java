@@ -31,14 +31,11 @@ public final class KernelBenchmarks {
         int rows = Integer.parseInt(params.getParam("rows"));
         boolean isProbe = method.equals("probe");
         Map<String, Double> scores =
-            isProbe
-                ? Map.of(params.getParam("table"), result.getPrimaryResult().getScore())
-                : Turns.medians(HashBenchmark.BUILDS, result);
-        scores.forEach(
-            (table, score) ->
-                tables
-                    .computeIfAbsent(method + " | " + table, row -> new TreeMap<>())
-                    .put(rows, (isProbe ? HashBenchmark.PROBES : rows) / score));
+            Turns.medians(isProbe ? HashBenchmark.PROBED : HashBenchmark.BUILDS, result);
+        scores.forEach((table, score) ->
+            tables
+                .computeIfAbsent(method + " | " + table, row -> new TreeMap<>())
+                .put(rows, (isProbe ? HashBenchmark.PROBES : rows) / score));
       }
     }
     if (!merges.isEmpty()) {
@@ -49,12 +46,11 @@ public final class KernelBenchmarks {
     }
     tables.values().stream()
         .findFirst()
-        .ifPresent(
-            bySize -> {
-              System.out.println("\nMillions of keys a second\n");
-              System.out.println("| | Table, threads |" + cells(bySize.keySet(), " %,d rows |"));
-              System.out.println("|---|---|" + cells(bySize.keySet(), "--:|"));
-            });
+        .ifPresent(bySize -> {
+          System.out.println("\nMillions of keys a second\n");
+          System.out.println("| | Table, threads |" + cells(bySize.keySet(), " %,d rows |"));
+          System.out.println("|---|---|" + cells(bySize.keySet(), "--:|"));
+        });
     tables.forEach(
         (row, bySize) -> System.out.println("| " + row + " |" + cells(bySize.values(), " %.1f |")));
   }
