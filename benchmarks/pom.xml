@@ -13,6 +13,7 @@
   <name>Lockstep benchmarks</name>
 
   <properties>
+    <maven.compiler.release>25</maven.compiler.release>
     <maven.main.skip>${reference.skip}</maven.main.skip>
     <maven.test.skip>${reference.skip}</maven.test.skip>
   </properties>

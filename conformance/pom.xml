@@ -13,6 +13,7 @@
   <name>Lockstep conformance</name>
 
   <properties>
+    <maven.compiler.release>25</maven.compiler.release>
     <maven.main.skip>${reference.skip}</maven.main.skip>
     <maven.test.skip>${reference.skip}</maven.test.skip>
   </properties>
@@ -26,7 +27,7 @@
     <dependency>
       <groupId>io.trino.tpcds</groupId>
       <artifactId>tpcds</artifactId>
-      <version>1.4</version>
+      <version>1.7</version>
       <exclusions>
         <!-- Spark needs its own, newer version. -->
         <exclusion>
@@ -38,7 +39,7 @@
     <dependency>
       <groupId>org.scalatest</groupId>
       <artifactId>scalatest_${scala.binary.version}</artifactId>
-      <version>3.2.19</version>
+      <version>3.2.20</version>
       <exclusions>
         <!-- Spark needs its own, newer version. -->
         <exclusion>

@@ -28,13 +28,14 @@
     <dependency>
       <groupId>io.trino.tpch</groupId>
       <artifactId>tpch</artifactId>
+      <!-- The last for Java 17, which the examples run on with older Sparks. -->
       <version>1.2</version>
     </dependency>
     <!-- Newer than the Guava of Spark 3.5, which the generator cannot use, and than its own, which Spark 4 cannot. -->
     <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
-      <version>33.4.8-jre</version>
+      <version>33.8.0-jre</version>
       <scope>runtime</scope>
     </dependency>
   </dependencies>
@@ -58,7 +59,7 @@
                   <goal>exec</goal>
                 </goals>
                 <configuration>
-                  <executable>${java.home}/bin/java</executable>
+                  <executable>${jvm}</executable>
                   <environmentVariables>
                     <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
                   </environmentVariables>

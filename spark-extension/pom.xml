@@ -31,7 +31,7 @@
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
-      <version>1.4.1</version>
+      <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -62,7 +62,7 @@
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>build-helper-maven-plugin</artifactId>
-        <version>3.6.0</version>
+        <version>3.9.1</version>
         <executions>
           <execution>
             <goals>
@@ -158,7 +158,7 @@
         <dependency>
           <groupId>io.delta</groupId>
           <artifactId>delta-spark_4.1_2.13</artifactId>
-          <version>4.1.0</version>
+          <version>4.4.1</version>
           <scope>test</scope>
         </dependency>
       </dependencies>

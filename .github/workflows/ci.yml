@@ -17,7 +17,10 @@ jobs:
       - uses: actions/setup-java@v4
         with:
           distribution: temurin
-          java-version: 17
+          java-version: 25
           cache: maven
+      - uses: stCarolas/setup-maven@v5
+        with:
+          maven-version: 3.10.3
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run

@@ -20,20 +20,22 @@ record DemoTables(SparkSession spark, Path data) {
       FROM lineitem WHERE l_returnflag = 'R' GROUP BY l_orderkey
       """;
 
-  /** Each feature is known for a different 70% of the users. */
-  private static final String FEATURE =
-      """
-      SELECT id AS user_id, pmod(xxhash64(id, '%1$s', 1), 1000) AS %1$s
-      FROM range(3000000) WHERE pmod(xxhash64(id, '%1$s'), 10) < 7
-      """;
-
   void provide() throws IOException {
     tpch("orders", "o_orderkey", "o_orderpriority", "o_orderdate");
     tpch("lineitem", "l_orderkey", "l_linenumber", "l_extendedprice", "l_returnflag");
     table("refunds", "r_orderkey", () -> spark.sql(REFUNDS));
     for (String name : List.of("visits", "clicks", "searches", "carts", "reviews", "shares")) {
-      table(name, "user_id", () -> spark.sql(FEATURE.formatted(name)));
+      table(name, "user_id", () -> spark.sql(feature(name)));
     }
+  }
+
+  /** Each feature is known for a different 70% of the users. */
+  private static String feature(String name) {
+    return """
+    SELECT id AS user_id, pmod(xxhash64(id, '%1$s', 1), 1000) AS %1$s
+    FROM range(3000000) WHERE pmod(xxhash64(id, '%1$s'), 10) < 7
+    """
+        .formatted(name);
   }
 
   private void tpch(String name, String key, String... columns) throws IOException {

@@ -13,12 +13,11 @@ final class Rules {
   private Rules() {}
 
   static void inject(SparkSessionExtensions extensions) {
-    extensions.injectPlannerStrategy(
-        session -> {
-          LockstepReasons.showInExplain(session.sessionState().conf());
-          return new JoinStrategy(
-              session.sessionState().planner(), session.sparkContext().defaultParallelism());
-        });
+    extensions.injectPlannerStrategy(session -> {
+      LockstepReasons.showInExplain(session.sessionState().conf());
+      return new JoinStrategy(
+          session.sessionState().planner(), session.sparkContext().defaultParallelism());
+    });
     extensions.injectQueryStagePrepRule(session -> new JoinRefinement());
     extensions.injectColumnar(session -> new ColumnarSteps());
     ReasonsFunction.inject(extensions);

@@ -111,10 +111,10 @@ class DifferentialTest extends SparkTest {
 
   private static String randomRows(Random random, String key) {
     return """
-        SELECT IF(h %% 9 = 0, NULL, %s) k, IF(h %% 11 = 0, NULL, CAST(h %% 2 AS INT)) j,
-          IF(h %% 7 = 0, NULL, h %% 23) v, IF(h %% 5 = 0, NULL, repeat('x', CAST(h %% 13 AS INT))) s
-        FROM (SELECT CAST(IF(id %% 5 = 0, 3, pmod(xxhash64(id, %d), 14)) AS INT) n, pmod(xxhash64(%d, id), 1000003) h FROM range(%d))
-        """
+    SELECT IF(h %% 9 = 0, NULL, %s) k, IF(h %% 11 = 0, NULL, CAST(h %% 2 AS INT)) j,
+      IF(h %% 7 = 0, NULL, h %% 23) v, IF(h %% 5 = 0, NULL, repeat('x', CAST(h %% 13 AS INT))) s
+    FROM (SELECT CAST(IF(id %% 5 = 0, 3, pmod(xxhash64(id, %d), 14)) AS INT) n, pmod(xxhash64(%d, id), 1000003) h FROM range(%d))
+    """
         .formatted(key, random.nextInt(1000), random.nextInt(1000), 4 + random.nextInt(14));
   }
 }

@@ -60,7 +60,8 @@ class FormulaTest extends SparkTest {
           CAST(nullif(id %% 9, 2) * 0.75 - 3 AS DECIMAL(6, 2)) m,
           date_add(DATE '2020-01-01', int(nullif(id %% 13, 1))) day,
           array(NULL, true, false)[int(id DIV 5 %% 3)] t
-        FROM range(%d)""";
+        FROM range(%d)\
+        """;
     table("p", 2, "k", rows.formatted(11, 300));
     table("runs", 2, "k", rows.formatted(11, 280));
     table("singles", 2, "k", rows.formatted(1000, 9));

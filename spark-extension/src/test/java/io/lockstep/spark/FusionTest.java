@@ -102,11 +102,10 @@ class FusionTest extends SparkTest {
   @Test
   void dataFrameFoldIsOneNode() {
     Plan plan =
-        sameRows(
-            () ->
-                List.of("b", "c", "d").stream()
-                    .map(spark::table)
-                    .reduce(spark.table("a"), (left, right) -> left.join(right, "k", "left")));
+        sameRows(() ->
+            List.of("b", "c", "d").stream()
+                .map(spark::table)
+                .reduce(spark.table("a"), (left, right) -> left.join(right, "k", "left")));
     assertThat(plan.laneCounts()).containsExactly(4);
   }
 
@@ -115,10 +114,8 @@ class FusionTest extends SparkTest {
     set(AQE, false);
     String joins =
         IntStream.range(1, 120)
-            .mapToObj(
-                i ->
-                    "FULL JOIN (SELECT k, av v%d FROM a WHERE av != %d) USING (k)"
-                        .formatted(i, i % 7))
+            .mapToObj(i ->
+                "FULL JOIN (SELECT k, av v%d FROM a WHERE av != %d) USING (k)".formatted(i, i % 7))
             .collect(Collectors.joining(" "));
     Dataset<Row> result = spark.sql("SELECT count(k), count(v119) FROM a " + joins);
 
@@ -224,9 +221,8 @@ class FusionTest extends SparkTest {
 
     merges(2, "SELECT * FROM one SEMI JOIN later ON one.k = later.k AND v / w > 0");
     merges(2, "SELECT * FROM one JOIN last ON one.k = last.k AND v / w > 0 LIMIT 3");
-    assertThatThrownBy(
-            () ->
-                spark.sql("SELECT * FROM one JOIN last ON one.k = last.k AND v / w > 0").collect())
+    assertThatThrownBy(() ->
+            spark.sql("SELECT * FROM one JOIN last ON one.k = last.k AND v / w > 0").collect())
         .hasMessageContaining("DIVIDE_BY_ZERO");
   }
 }

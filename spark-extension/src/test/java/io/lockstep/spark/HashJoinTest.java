@@ -33,7 +33,8 @@ class HashJoinTest extends SparkTest {
           "k",
           """
           SELECT IF(id %% 50 = 0, NULL, pmod(xxhash64(id, %1$d), 2000)) k, id v%1$d, IF(id %% 7 = 0, NULL, string(id)) s%1$d
-          FROM range(3000)"""
+          FROM range(3000)\
+          """
               .formatted(i));
     }
     table("sorted", 4, "k", "SELECT id k, id w FROM range(1500)");
@@ -76,7 +77,8 @@ class HashJoinTest extends SparkTest {
         """
         SELECT count(*), sum(hash(x.k, x.s, z.l, z.s, c)) FROM
           (SELECT x.k, x.v + y.v c, y.s FROM %s x FULL JOIN %s y ON x.k = y.k AND x.v %% 7 != y.v %% 5) x
-          FULL JOIN %s z ON x.k = z.k AND x.c > z.v"""
+          FULL JOIN %s z ON x.k = z.k AND x.c > z.v\
+        """
             .formatted(rows.formatted(1), rows.formatted(2), rows.formatted(3)));
   }
 
@@ -153,8 +155,9 @@ class HashJoinTest extends SparkTest {
     Dataset<Row> descents =
         spark.sql(
             """
-        SELECT * FROM (SELECT k, lag(k) OVER (PARTITION BY _metadata.file_path ORDER BY _metadata.row_index) before FROM parquet.`%s`)
-        WHERE before > k"""
+            SELECT * FROM (SELECT k, lag(k) OVER (PARTITION BY _metadata.file_path ORDER BY _metadata.row_index) before FROM parquet.`%s`)
+            WHERE before > k\
+            """
                 .formatted(path));
     assertThat(descents.collectAsList()).isEmpty();
   }

@@ -47,13 +47,12 @@ class JoinCasesTest extends SparkTest {
   void onSparksTables(Case test) {
     applySettings(test);
     test.tables()
-        .forEach(
-            (name, table) ->
-                table(
-                    name,
-                    table.buckets(),
-                    String.join(",", table.key()),
-                    table.writes().toArray(String[]::new)));
+        .forEach((name, table) ->
+            table(
+                name,
+                table.buckets(),
+                String.join(",", table.key()),
+                table.writes().toArray(String[]::new)));
     for (boolean adaptive : List.of(true, false)) {
       set(AQE, adaptive);
       spark.conf().unset(BATCH_ROWS);

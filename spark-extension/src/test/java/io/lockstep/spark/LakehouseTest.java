@@ -140,9 +140,8 @@ class LakehouseTest extends SparkTest {
         .hasSize(109)
         .isEqualTo(rows(spark.table("merged_false")));
     assertThat(Scala.list(spark.sharedState().statusStore().executionsList()))
-        .anyMatch(
-            run ->
-                run.physicalPlanDescription().contains("LockstepHashJoin")
-                    && run.physicalPlanDescription().contains("merged_true"));
+        .anyMatch(run ->
+            run.physicalPlanDescription().contains("LockstepHashJoin")
+                && run.physicalPlanDescription().contains("merged_true"));
   }
 }

@@ -73,8 +73,9 @@ class MemoryTest extends FileTest {
     Dataset<Row> result =
         spark.sql(
             """
-        SELECT count(*), sum(octet_length(s)) FROM (SELECT %1$s k FROM range(1, 10000001) WHERE id %% %2$d = 0)
-        JOIN (SELECT %1$s k, concat(repeat('0', 252), id %% 1000 + 1000) s FROM range(1, 10000001)) USING (k)"""
+            SELECT count(*), sum(octet_length(s)) FROM (SELECT %1$s k FROM range(1, 10000001) WHERE id %% %2$d = 0)
+            JOIN (SELECT %1$s k, concat(repeat('0', 252), id %% 1000 + 1000) s FROM range(1, 10000001)) USING (k)\
+            """
                 .formatted(key, probeOneIn));
     assertThat(result.collectAsList().get(0).mkString(",")).isEqualTo(rows + "," + rows * 256);
     assertThat(Plan.of(result).metric(LockstepHashJoin.class, "spillSize"))
@@ -174,12 +175,11 @@ class MemoryTest extends FileTest {
   void failureWhileSpillingLeavesNothing() {
     table("run", 1, "k", "SELECT 1 k, id v FROM range(100000)");
     set(SPILL, "100k");
-    assertThatThrownBy(
-            () ->
-                spark
-                    .sql(
-                        "SELECT count(*) FROM run x JOIN run y ON x.k = y.k AND 1 / (x.v + y.v - 90000) < 9")
-                    .collect())
+    assertThatThrownBy(() ->
+            spark
+                .sql(
+                    "SELECT count(*) FROM run x JOIN run y ON x.k = y.k AND 1 / (x.v + y.v - 90000) < 9")
+                .collect())
         .hasMessageContaining("DIVIDE_BY_ZERO");
   }
 

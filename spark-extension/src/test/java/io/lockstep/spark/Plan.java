@@ -55,11 +55,10 @@ record Plan(SparkPlan root) {
   int sorts() {
     long inMerges =
         all(LockstepMergeJoin.class).stream()
-            .mapToLong(
-                join ->
-                    IntStream.range(0, join.children().size())
-                        .filter(lane -> !join.isSorted(lane))
-                        .count())
+            .mapToLong(join ->
+                IntStream.range(0, join.children().size())
+                    .filter(lane -> !join.isSorted(lane))
+                    .count())
             .sum();
     return all(SortExec.class).size() + (int) inMerges;
   }

@@ -88,14 +88,13 @@ abstract class SparkTest {
   @AfterEach
   void resetSettings() {
     Map.copyOf(Scala.map(spark.conf().getAll()))
-        .forEach(
-            (key, value) -> {
-              if (!defaults.containsKey(key)) {
-                spark.conf().unset(key);
-              } else if (!defaults.get(key).equals(value)) {
-                set(key, defaults.get(key));
-              }
-            });
+        .forEach((key, value) -> {
+          if (!defaults.containsKey(key)) {
+            spark.conf().unset(key);
+          } else if (!defaults.get(key).equals(value)) {
+            set(key, defaults.get(key));
+          }
+        });
   }
 
   @AfterAll

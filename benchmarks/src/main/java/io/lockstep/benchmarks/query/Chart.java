@@ -44,9 +44,9 @@ record Chart(Comparison comparison) {
                   String.format(Locale.ROOT, "%.1fx", speedUp)));
     }
     return """
-        <svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="sans-serif" font-size="12">
-        %s%s</svg>
-        """
+    <svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="sans-serif" font-size="12">
+    %s%s</svg>
+    """
         .formatted(WIDTH, bottom + ROW, box(0, 0, WIDTH, bottom + ROW, "white"), shapes);
   }
 

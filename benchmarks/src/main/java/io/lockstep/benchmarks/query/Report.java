@@ -44,11 +44,10 @@ final class Report {
     table.append(line("---", columns.stream().map(column -> "---:")));
     comparison.workloads().stream()
         .collect(groupingBy(Workload::group, LinkedHashMap::new, toList()))
-        .forEach(
-            (group, workloads) -> {
-              workloads.forEach(each -> table.append(means(each.name(), List.of(each))));
-              table.append(means("**" + group + ", geometric mean**", workloads));
-            });
+        .forEach((group, workloads) -> {
+          workloads.forEach(each -> table.append(means(each.name(), List.of(each))));
+          table.append(means("**" + group + ", geometric mean**", workloads));
+        });
     return table + limits();
   }
 

@@ -34,7 +34,7 @@ final class SparkBackend implements Session {
   @Override
   public List<String> collect(String sql) {
     last = spark.sql(sql);
-    Row row = last.collectAsList().get(0);
+    Row row = last.collectAsList().getFirst();
     return IntStream.range(0, row.size()).mapToObj(row::get).map(String::valueOf).toList();
   }
 

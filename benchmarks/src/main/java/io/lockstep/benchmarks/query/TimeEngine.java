@@ -33,12 +33,12 @@ public final class TimeEngine {
       throw new IllegalStateException(
           "Tables are missing from " + settings.data() + "; the workloads profile writes them");
     }
-    List<Measurement> measurements = measureAll(engines.get(0), settings);
+    List<Measurement> measurements = measureAll(engines.getFirst(), settings);
     if (args.length > 0) {
       new ObjectMapper().writeValue(new File(args[0]), measurements);
     }
     boolean passed =
-        measurements.size() == settings.workloadsFor(engines.get(0)).size()
+        measurements.size() == settings.workloadsFor(engines.getFirst()).size()
             && measurements.stream().allMatch(Measurement::usedOwnOperator);
     System.exit(passed ? 0 : 1);
   }
@@ -97,12 +97,11 @@ public final class TimeEngine {
     Times times = new Times();
     List<String> scans = workload.bareScans();
     for (int run = 0; run < settings.runs(); run++) {
-      times.time(
-          () -> {
-            for (String sql : scans) {
-              session.collect(sql);
-            }
-          });
+      times.time(() -> {
+        for (String sql : scans) {
+          session.collect(sql);
+        }
+      });
     }
     return times.median(0);
   }

@@ -60,9 +60,9 @@ public final class FirstQuery {
     }
     Race.requireOne(answers);
     return List.of(
-        new Race(queries.get(0).median(0), queries.get(1).median(0))
+        new Race(queries.getFirst().median(0), queries.get(1).median(0))
             .target(workload + ", the first query of a JVM", "stock Spark", MOST_SLOWER),
-        new Race(sessions.get(0).median(0), sessions.get(1).median(0))
+        new Race(sessions.getFirst().median(0), sessions.get(1).median(0))
             .target("The same, with the start of the session", "stock Spark", MOST_SLOWER));
   }
 

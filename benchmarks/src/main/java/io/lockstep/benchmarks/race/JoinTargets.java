@@ -99,7 +99,7 @@ public final class JoinTargets {
 
   static String provide(SparkSession spark, Workload workload, Path data) throws IOException {
     for (Lane lane : workload.lanes()) {
-      lane.table(data).provide(spark, () -> spark.sql(lane.queries().get(0)));
+      lane.table(data).provide(spark, () -> spark.sql(lane.queries().getFirst()));
     }
     return workload.sql();
   }
@@ -115,7 +115,7 @@ public final class JoinTargets {
     for (Lane lane : workload.lanes()) {
       spark.sql(
           "CREATE TABLE IF NOT EXISTS %s USING iceberg PARTITIONED BY (bucket(8, k)) AS %s"
-              .formatted(lane.name(), lane.queries().get(0)));
+              .formatted(lane.name(), lane.queries().getFirst()));
     }
     String sql = workload.sql();
     return Race.of(2, 3, () -> run(spark, sql, true), () -> run(spark, sql, false))
@@ -130,7 +130,7 @@ public final class JoinTargets {
   static Row run(SparkSession spark, String sql, boolean enabled) {
     spark.conf().set(ENABLED, enabled);
     Dataset<Row> query = spark.sql(sql);
-    Row answer = query.collectAsList().get(0);
+    Row answer = query.collectAsList().getFirst();
     checkJoins(Plans.joins(query), enabled);
     return answer;
   }
@@ -138,7 +138,7 @@ public final class JoinTargets {
   /** Analysis and optimisation are Spark's either way and take far longer, so they are left out. */
   private Target planning(String kind, String workload) throws IOException {
     provide(workload, 0.001);
-    String table = Workloads.named(workload, 0.001).lanes().get(0).name();
+    String table = Workloads.named(workload, 0.001).lanes().getFirst().name();
     String sql =
         IntStream.range(1, PLANNED_TABLES)
             .mapToObj(i -> " LEFT JOIN (SELECT k, v0 v%d FROM %s) USING (k)".formatted(i, table))
@@ -151,10 +151,9 @@ public final class JoinTargets {
   private int plan(LogicalPlan optimized, boolean enabled) {
     spark.conf().set(ENABLED, enabled);
     SparkPlan plan =
-        spark.withActive(
-            () ->
-                QueryExecution.prepareExecutedPlan(
-                    (org.apache.spark.sql.classic.SparkSession) spark, optimized));
+        spark.withActive(() ->
+            QueryExecution.prepareExecutedPlan(
+                (org.apache.spark.sql.classic.SparkSession) spark, optimized));
     checkJoins(Plans.joins(SparkPlanInfo.fromSparkPlan(plan)), enabled);
     return plan.output().size();
   }

@@ -53,14 +53,13 @@ final class PlanningTargets {
     WriteId write = WriteId.startingAt(System.currentTimeMillis());
     List<DataFile> files =
         IntStream.range(0, count)
-            .mapToObj(
-                i ->
-                    new DataFile(
-                        write.path(i, 0, i % BUCKETS),
-                        i % BUCKETS,
-                        1_000_000,
-                        10_000_000,
-                        List.of("" + i / BUCKETS)))
+            .mapToObj(i ->
+                new DataFile(
+                    write.path(i, 0, i % BUCKETS),
+                    i % BUCKETS,
+                    1_000_000,
+                    10_000_000,
+                    List.of("" + i / BUCKETS)))
             .toList();
     TableFolder table = Table.open(spark, Map.of("path", path)).folder();
     Manifest base = table.current();

@@ -66,8 +66,8 @@ public final class TableTargets {
 
   /** On the workload's first lane. */
   private List<Target> writeAndScan(Workload workload) {
-    Lane lane = workload.lanes().get(0);
-    Dataset<Row> rows = spark.sql(lane.queries().get(0));
+    Lane lane = workload.lanes().getFirst();
+    Dataset<Row> rows = spark.sql(lane.queries().getFirst());
     String ours = path(lane.name());
     String theirs = path(lane.name() + "_parquet");
     Race write =
@@ -115,7 +115,7 @@ public final class TableTargets {
                 .map(name -> "sum(hash(" + name + "))")
                 .toArray(String[]::new))
         .collectAsList()
-        .get(0);
+        .getFirst();
   }
 
   private static double megabytes(Dataset<Row> table) {
@@ -140,7 +140,7 @@ public final class TableTargets {
   private static Row join(SparkSession session, Workload workload) {
     session.conf().set("spark.sql.autoBroadcastJoinThreshold", -1);
     Dataset<Row> query = session.sql(workload.sql());
-    Row answer = query.collectAsList().get(0);
+    Row answer = query.collectAsList().getFirst();
     if (Plans.countLockstep(Plans.joins(query)) == 0) {
       throw new IllegalStateException("Lockstep did not take the join: " + Plans.joins(query));
     }

@@ -33,19 +33,15 @@ final class Queries {
    * @param condition more of the ON clause, with {@code #} for the other lane's number
    */
   static String filtering(String joinType, String condition, List<Lane> lanes) {
-    String first = lanes.get(0).name();
+    String first = lanes.getFirst().name();
     return totals(lanes.subList(0, 1))
         + first
         + lanes.stream()
             .skip(1)
-            .map(
-                lane ->
-                    " %1$s JOIN %2$s ON %3$s.k = %2$s.k %4$s"
-                        .formatted(
-                            joinType,
-                            lane.name(),
-                            first,
-                            condition.replace("#", "" + lane.number())))
+            .map(lane ->
+                " %1$s JOIN %2$s ON %3$s.k = %2$s.k %4$s"
+                    .formatted(
+                        joinType, lane.name(), first, condition.replace("#", "" + lane.number())))
             .collect(joining());
   }
 
@@ -81,8 +77,8 @@ final class Queries {
   }
 
   private static String joined(String joinType, List<Lane> lanes) {
-    String key = String.join(", ", lanes.get(0).key().columns());
-    return lanes.get(0).name()
+    String key = String.join(", ", lanes.getFirst().key().columns());
+    return lanes.getFirst().name()
         + lanes.stream()
             .skip(1)
             .map(lane -> " %s JOIN %s USING (%s)".formatted(joinType, lane.name(), key))

@@ -25,12 +25,11 @@ public record Workload(
   public List<String> bareScans() {
     Set<String> words = Set.copyOf(List.of(sql.split("\\W+")));
     return lanes.stream()
-        .map(
-            lane ->
-                lane.columns()
-                    .filter(words::contains)
-                    .map(column -> "max(hash(" + column + "))")
-                    .collect(Collectors.joining(", ", "SELECT ", " FROM " + lane.name())))
+        .map(lane ->
+            lane.columns()
+                .filter(words::contains)
+                .map(column -> "max(hash(" + column + "))")
+                .collect(Collectors.joining(", ", "SELECT ", " FROM " + lane.name())))
         .toList();
   }
 }

@@ -49,7 +49,7 @@ record Failure(String suite, String test, Kind kind, String location, String det
     boolean raisedByTest =
         thrown.getCause() == null
             && !frames.isEmpty()
-            && (isInSuite(frames.get(0)) || checksSpills(frames.get(0)));
+            && (isInSuite(frames.getFirst()) || checksSpills(frames.getFirst()));
     Kind kind = kind(String.valueOf(thrown.getMessage()), raisedByTest);
     return new Failure(suite, test, kind, location, Throwables.getStackTraceAsString(thrown));
   }

@@ -28,16 +28,19 @@ public final class JoinCounter extends SparkListener {
 
   @Override
   public void onOtherEvent(SparkListenerEvent event) {
-    if (event instanceof SparkListenerSQLExecutionStart start) {
-      latestPlans.put(start.executionId(), start.sparkPlanInfo());
-    } else if (event instanceof SparkListenerSQLAdaptiveExecutionUpdate update) {
-      latestPlans.put(update.executionId(), update.sparkPlanInfo());
-    } else if (event instanceof SparkListenerSQLExecutionEnd end) {
-      SparkPlanInfo plan = latestPlans.remove(end.executionId());
-      if (plan != null) {
-        tally.queries.incrementAndGet();
-        tally.lockstepJoins.addAndGet(Plans.countLockstep(Plans.joins(plan)));
+    switch (event) {
+      case SparkListenerSQLExecutionStart start ->
+          latestPlans.put(start.executionId(), start.sparkPlanInfo());
+      case SparkListenerSQLAdaptiveExecutionUpdate update ->
+          latestPlans.put(update.executionId(), update.sparkPlanInfo());
+      case SparkListenerSQLExecutionEnd end -> {
+        SparkPlanInfo plan = latestPlans.remove(end.executionId());
+        if (plan != null) {
+          tally.queries.incrementAndGet();
+          tally.lockstepJoins.addAndGet(Plans.countLockstep(Plans.joins(plan)));
+        }
       }
+      default -> {}
     }
   }
 }

@@ -16,16 +16,13 @@ public final class TestReporter implements Reporter {
 
   @Override
   public void apply(Event event) {
-    if (event instanceof TestSucceeded) {
-      tally.passed.incrementAndGet();
-    } else if (event instanceof TestCanceled || event instanceof TestIgnored) {
-      tally.skipped.incrementAndGet();
-    } else if (event instanceof TestFailed failed) {
-      fail(failed.testName(), failed.message(), failed.throwable());
-    } else if (event instanceof SuiteAborted aborted) {
-      fail("the whole suite", aborted.message(), aborted.throwable());
-    } else if (event instanceof RunAborted aborted) {
-      fail("the whole run", aborted.message(), aborted.throwable());
+    switch (event) {
+      case TestSucceeded _ -> tally.passed.incrementAndGet();
+      case TestCanceled _, TestIgnored _ -> tally.skipped.incrementAndGet();
+      case TestFailed failed -> fail(failed.testName(), failed.message(), failed.throwable());
+      case SuiteAborted aborted -> fail("the whole suite", aborted.message(), aborted.throwable());
+      case RunAborted aborted -> fail("the whole run", aborted.message(), aborted.throwable());
+      default -> {}
     }
   }
 

@@ -39,25 +39,25 @@ final class SortKeys {
   }
 
   private static LogicalPlan unlimited(LogicalPlan plan) {
-    if (plan instanceof WithCTE query) {
-      return query.withNewPlan(unlimited(query.plan()));
-    }
-    if (plan instanceof GlobalLimit limit && limit.child() instanceof LocalLimit local) {
-      return withKeys(local.child());
-    }
-    return withKeys(plan);
+    return switch (plan) {
+      case WithCTE query -> query.withNewPlan(unlimited(query.plan()));
+      case GlobalLimit limit when limit.child() instanceof LocalLimit local ->
+          withKeys(local.child());
+      default -> withKeys(plan);
+    };
   }
 
   private static LogicalPlan withKeys(LogicalPlan plan) {
-    if (plan instanceof Sort sort) {
-      return project(sort.output(), asJava(sort.order()).stream().map(SortKeys::named), sort);
-    }
-    if (plan instanceof Project project) {
-      LogicalPlan child = withKeys(project.child());
-      int width = project.child().output().size();
-      return project(project.projectList(), asJava(child.output()).stream().skip(width), child);
-    }
-    return plan;
+    return switch (plan) {
+      case Sort sort ->
+          project(sort.output(), asJava(sort.order()).stream().map(SortKeys::named), sort);
+      case Project project -> {
+        LogicalPlan child = withKeys(project.child());
+        int width = project.child().output().size();
+        yield project(project.projectList(), asJava(child.output()).stream().skip(width), child);
+      }
+      default -> plan;
+    };
   }
 
   private static Project project(

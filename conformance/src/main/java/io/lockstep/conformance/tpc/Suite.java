@@ -79,11 +79,10 @@ enum Suite {
   List<String> queries() {
     return IntStream.rangeClosed(1, this == TPCH ? 22 : 99)
         .boxed()
-        .flatMap(
-            number ->
-                this == TPCDS && TPCDS_IN_TWO_PARTS.contains(number)
-                    ? Stream.of("q" + number + "a", "q" + number + "b")
-                    : Stream.of("q" + number))
+        .flatMap(number ->
+            this == TPCDS && TPCDS_IN_TWO_PARTS.contains(number)
+                ? Stream.of("q" + number + "a", "q" + number + "b")
+                : Stream.of("q" + number))
         .toList();
   }
 }

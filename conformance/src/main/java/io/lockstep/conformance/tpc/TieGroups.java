@@ -26,7 +26,7 @@ record TieGroups(List<List<Cells>> groups) {
         key = next.sortKey();
         groups.add(new ArrayList<>());
       }
-      groups.get(groups.size() - 1).add(next.row());
+      groups.getLast().add(next.row());
     }
     return new TieGroups(groups);
   }

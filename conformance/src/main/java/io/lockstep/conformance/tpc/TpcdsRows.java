@@ -37,7 +37,7 @@ final class TpcdsRows {
             .withParallelism(parts)
             .withChunkNumber(part);
     return StreamSupport.stream(Results.constructResults(table, session).spliterator(), false)
-        .map(rowAndChildren -> RowFactory.create(rowAndChildren.get(0).toArray()))
+        .map(rowAndChildren -> RowFactory.create(rowAndChildren.getFirst().toArray()))
         .iterator();
   }
 

@@ -9,7 +9,8 @@ record Verdict(String query, boolean passed, String rows, long lockstepJoins, Ti
   static final String HEADER =
       """
       | Query | Lockstep joins | Spark (s) | Lockstep (s) | Speed-up | Rows |
-      | --- | ---: | ---: | ---: | ---: | --- |""";
+      | --- | ---: | ---: | ---: | ---: | --- |\
+      """;
 
   static Verdict total(List<Verdict> verdicts) {
     long passed = verdicts.stream().filter(Verdict::passed).count();

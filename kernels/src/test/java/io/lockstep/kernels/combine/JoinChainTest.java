@@ -48,10 +48,9 @@ class JoinChainTest {
     Supplier<List<Long>> lane =
         () ->
             LongStream.range(-300, 300)
-                .flatMap(
-                    id ->
-                        LongStream.generate(() -> id * stride)
-                            .limit(random.nextInt(oddOneIn) > 0 ? 1 : random.nextInt(3)))
+                .flatMap(id ->
+                    LongStream.generate(() -> id * stride)
+                        .limit(random.nextInt(oddOneIn) > 0 ? 1 : random.nextInt(3)))
                 .boxed()
                 .toList();
     Twins twins = new Twins(lane.get(), form, 50 + random.nextInt(600), true);

@@ -140,11 +140,10 @@ class HashTableTest {
     new Probe().find(table, form.of(sought), first.length, first);
     List<List<Integer>> found =
         Arrays.stream(first)
-            .mapToObj(
-                place ->
-                    IntStream.range(place, place < 0 ? place : table.runEnd(place))
-                        .mapToObj(table::rowAt)
-                        .toList())
+            .mapToObj(place ->
+                IntStream.range(place, place < 0 ? place : table.runEnd(place))
+                    .mapToObj(table::rowAt)
+                    .toList())
             .toList();
     assertThat(found)
         .isEqualTo(sought.stream().map(key -> runs.getOrDefault(key, List.of())).toList());

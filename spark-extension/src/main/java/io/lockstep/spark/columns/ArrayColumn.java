@@ -124,9 +124,14 @@ public final class ArrayColumn extends SpanColumn implements NestedColumn {
     elements = ((ArrayColumn) source).elements;
   }
 
+  @SuppressWarnings("ReferenceEquality")
+  private boolean ownsElements() {
+    return elements == ownElements;
+  }
+
   @Override
   void encodeValues(int from, int to, BlockWriter out) {
-    if (elements != ownElements) {
+    if (!ownsElements()) {
       Column endToEnd = Columns.create(type);
       endToEnd.append(this, from, to - from);
       endToEnd.encodeValues(0, to - from, out);
@@ -161,7 +166,7 @@ public final class ArrayColumn extends SpanColumn implements NestedColumn {
   long valueBytes(int from, int to) {
     long bytes = (long) (to - from) * Integer.BYTES;
     for (Column column : elements) {
-      if (elements == ownElements) {
+      if (ownsElements()) {
         bytes += column.bytes(elementsBefore(from), elementsBefore(to));
       } else if (column instanceof LongColumn) {
         bytes += totalLength(from, to) * (1 + Long.BYTES);

@@ -120,7 +120,12 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
   }
 
   private boolean owns() {
-    return data == buffer;
+    return readsFrom(buffer);
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private boolean readsFrom(byte[] bytes) {
+    return data == bytes;
   }
 
   private void put(byte[] source, int start, int length) {
@@ -154,7 +159,7 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
 
   /** Shares the source's dictionary, if it has one and this column holds no other bytes. */
   private boolean share(BytesColumn source) {
-    if (source.frozen && (data == source.data || (owns() && used == 0))) {
+    if (source.frozen && (readsFrom(source.data) || (owns() && used == 0))) {
       data = source.data;
       frozen = true;
       return true;

@@ -31,10 +31,9 @@ public final class Compatibility {
     }
     return new Linkage(loader)
         .firstFault(className.replace('.', '/'))
-        .map(
-            fault ->
-                "%s, but the internals of this Spark %s differ: %s. Build Lockstep against this Spark's jars."
-                    .formatted(start, version, fault));
+        .map(fault ->
+            "%s, but the internals of this Spark %s differ: %s. Build Lockstep against this Spark's jars."
+                .formatted(start, version, fault));
   }
 
   private static Properties properties(ClassLoader loader, String resource) {

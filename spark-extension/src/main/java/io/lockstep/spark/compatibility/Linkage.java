@@ -85,11 +85,10 @@ final class Linkage {
     if (known == null) {
       known =
           file(name).stream()
-              .flatMap(
-                  own ->
-                      Stream.concat(
-                          Stream.of(own),
-                          own.parents().stream().flatMap(parent -> ancestry(parent).stream())))
+              .flatMap(own ->
+                  Stream.concat(
+                      Stream.of(own),
+                      own.parents().stream().flatMap(parent -> ancestry(parent).stream())))
               .distinct()
               .toList();
       ancestries.put(name, known);

@@ -93,12 +93,11 @@ public abstract sealed class LockstepJoin extends PlanNode
     return Scala.seq(
         IntStream.range(0, children.size())
             .mapToObj(this::childKey)
-            .map(
-                key ->
-                    layout.inherited() != null
-                        ? UnspecifiedDistribution$.MODULE$
-                        : clustered(
-                            layout.hashedParts().stream().map(key::get).toList(), layout.tasks()))
+            .map(key ->
+                layout.inherited() != null
+                    ? UnspecifiedDistribution$.MODULE$
+                    : clustered(
+                        layout.hashedParts().stream().map(key::get).toList(), layout.tasks()))
             .toList());
   }
 

@@ -153,10 +153,9 @@ public final class LockstepScan extends PlanNode {
   private static List<Expression> substitute(
       List<Expression> bound, Seq<? extends Expression> columns) {
     return bound.stream()
-        .map(
-            expression ->
-                Expressions.replace(
-                    expression, BoundReference.class, column -> columns.apply(column.ordinal())))
+        .map(expression ->
+            Expressions.replace(
+                expression, BoundReference.class, column -> columns.apply(column.ordinal())))
         .toList();
   }
 

@@ -29,7 +29,7 @@ record OutputLayout(LockstepJoin join, JoinLayout layout) {
     List<Partitioning> first = alternatives(child(0).outputPartitioning());
     int count = first.get(0).numPartitions();
     if (IntStream.range(0, layout.childKeys().size())
-        .allMatch(i -> child(i).outputPartitioning() == SinglePartition$.MODULE$)) {
+        .allMatch(i -> child(i).outputPartitioning() instanceof SinglePartition$)) {
       return SinglePartition$.MODULE$;
     }
     List<Partitioning> all = new ArrayList<>();
@@ -57,11 +57,10 @@ record OutputLayout(LockstepJoin join, JoinLayout layout) {
   static Partitioning narrowed(Partitioning partitioning, AttributeSet columns) {
     return collect(
         alternatives(partitioning).stream()
-            .filter(
-                one ->
-                    one instanceof Expression hashed
-                        ? hashed.references().subsetOf(columns)
-                        : one == SinglePartition$.MODULE$)
+            .filter(one ->
+                one instanceof Expression hashed
+                    ? hashed.references().subsetOf(columns)
+                    : one instanceof SinglePartition$)
             .toList(),
         partitioning.numPartitions());
   }

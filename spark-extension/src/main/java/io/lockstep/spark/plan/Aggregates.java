@@ -60,7 +60,7 @@ final class Aggregates {
   }
 
   private static boolean isSimple(AggregateExpression call, boolean grouped) {
-    return call.mode() == Partial$.MODULE$
+    return call.mode() instanceof Partial$
         && !call.isDistinct()
         && call.filter().isEmpty()
         && Totals.supports(call.aggregateFunction(), grouped);

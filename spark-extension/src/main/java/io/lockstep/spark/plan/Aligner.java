@@ -98,10 +98,9 @@ record Aligner(SQLConf conf, int cores) {
     int most = buckets.count();
     List<Integer> counts =
         IntStream.rangeClosed(1, most)
-            .filter(
-                tasks ->
-                    most % tasks == 0
-                        && aligned.stream().allMatch(lane -> lane.fits(buckets.parts(), tasks)))
+            .filter(tasks ->
+                most % tasks == 0
+                    && aligned.stream().allMatch(lane -> lane.fits(buckets.parts(), tasks)))
             .boxed()
             .toList();
     int enough =

@@ -40,13 +40,12 @@ record BucketedTable(
     if (plan instanceof Filter filter && filter.condition().deterministic()) {
       boolean pruned = filter.condition().exists(DynamicPruning.class::isInstance);
       return under(filter.child())
-          .map(
-              table ->
-                  new BucketedTable(
-                      table.spec,
-                      table.columns,
-                      table.prunedDynamically || pruned,
-                      table.whySparkScans));
+          .map(table ->
+              new BucketedTable(
+                  table.spec,
+                  table.columns,
+                  table.prunedDynamically || pruned,
+                  table.whySparkScans));
     }
     if (plan instanceof Project project
         && project.projectList().forall(column -> ((Expression) column).deterministic())) {
@@ -83,12 +82,11 @@ record BucketedTable(
   /** The parts of the key that the leading columns are, up to the first that is none. */
   List<Integer> partsOf(scala.collection.Seq<String> names, List<Expression> key) {
     return Scala.<String>list(names).stream()
-        .map(
-            name ->
-                IntStream.range(0, key.size())
-                    .filter(part -> nameOf(key.get(part)).equals(Optional.of(name)))
-                    .findFirst()
-                    .orElse(-1))
+        .map(name ->
+            IntStream.range(0, key.size())
+                .filter(part -> nameOf(key.get(part)).equals(Optional.of(name)))
+                .findFirst()
+                .orElse(-1))
         .takeWhile(part -> part >= 0)
         .toList();
   }

@@ -53,10 +53,9 @@ record ChainFinder(Judge judge) {
   private static boolean canCompute(List<NamedExpression> columns) {
     return columns.stream()
         .map(Expression.class::cast)
-        .allMatch(
-            column ->
-                column.children().isEmpty()
-                    || (column.deterministic() && Columns.canHold(column.dataType())));
+        .allMatch(column ->
+            column.children().isEmpty()
+                || (column.deterministic() && Columns.canHold(column.dataType())));
   }
 
   private DraftChain extend(EquiJoin join) throws Decline {

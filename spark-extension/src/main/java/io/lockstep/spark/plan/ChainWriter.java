@@ -82,12 +82,11 @@ final class ChainWriter {
 
     List<Expression> rebind(List<Expression> bound) {
       return bound.stream()
-          .map(
-              expression ->
-                  Expressions.replace(
-                      expression,
-                      BoundReference.class,
-                      slot -> Expressions.reference(use(slot.ordinal()), slot.dataType())))
+          .map(expression ->
+              Expressions.replace(
+                  expression,
+                  BoundReference.class,
+                  slot -> Expressions.reference(use(slot.ordinal()), slot.dataType())))
           .toList();
     }
   }

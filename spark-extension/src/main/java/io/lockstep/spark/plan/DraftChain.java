@@ -55,10 +55,9 @@ final class DraftChain {
       // A padded key is out of place among the NULLs, which matters only if NULLs match.
       Optional<Alias> alias =
           aliasOf(pair.left())
-              .filter(
-                  found ->
-                      nullSafe.get(found.part()) == pair.nullSafe()
-                          && (!pair.nullSafe() || isTotal(found)));
+              .filter(found ->
+                  nullSafe.get(found.part()) == pair.nullSafe()
+                      && (!pair.nullSafe() || isTotal(found)));
       if (alias.isEmpty()) {
         return Optional.empty();
       }
@@ -224,9 +223,8 @@ final class DraftChain {
       addKey(key.get(part), part, output.indexOf(slot));
     }
     IntStream.range(0, columns.size())
-        .forEach(
-            i ->
-                chain.totalPart(columns.get(i)).ifPresent(part -> addKey(columns.get(i), part, i)));
+        .forEach(i ->
+            chain.totalPart(columns.get(i)).ifPresent(part -> addKey(columns.get(i), part, i)));
     lanes.addAll(chain.lanes);
     hintedToMerge |= chain.hintedToMerge;
     return new DraftStep.Nested(chain, output, keyColumns);

@@ -74,13 +74,12 @@ record EquiJoin(Join join, JoinKind kind, List<Pair> pairs, List<Expression> con
                 join.hint()),
             mirrored,
             pairs.stream()
-                .map(
-                    pair ->
-                        new Pair(
-                            /* left= */ pair.right,
-                            /* right= */ pair.left,
-                            pair.nullSafe,
-                            pair.equality))
+                .map(pair ->
+                    new Pair(
+                        /* left= */ pair.right,
+                        /* right= */ pair.left,
+                        pair.nullSafe,
+                        pair.equality))
                 .toList(),
             conditions));
   }
@@ -97,10 +96,9 @@ record EquiJoin(Join join, JoinKind kind, List<Pair> pairs, List<Expression> con
     List<Pair> kept = new ArrayList<>();
     for (Pair pair : pairs) {
       if (kept.stream()
-          .noneMatch(
-              other ->
-                  other.left().semanticEquals(pair.left())
-                      || other.right().semanticEquals(pair.right()))) {
+          .noneMatch(other ->
+              other.left().semanticEquals(pair.left())
+                  || other.right().semanticEquals(pair.right()))) {
         kept.add(pair);
       }
     }

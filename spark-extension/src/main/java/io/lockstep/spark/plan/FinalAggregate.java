@@ -38,10 +38,9 @@ record FinalAggregate(HashAggregateExec node, List<AggregateExpression> calls) {
     }
     List<AggregateExpression> calls = Scala.list(aggregate.aggregateExpressions());
     return calls.stream()
-            .allMatch(
-                call ->
-                    call.mode() == Final$.MODULE$
-                        && call.aggregateFunction() instanceof DeclarativeAggregate)
+            .allMatch(call ->
+                call.mode() instanceof Final$
+                    && call.aggregateFunction() instanceof DeclarativeAggregate)
         ? Optional.of(new FinalAggregate(aggregate, calls))
         : Optional.empty();
   }
@@ -68,10 +67,9 @@ record FinalAggregate(HashAggregateExec node, List<AggregateExpression> calls) {
       input = input.children().head();
     }
     return input instanceof LockstepJoin
-        && !input.exists(
-            below ->
-                below instanceof Exchange
-                    || (below instanceof QueryStageExec stage && !stage.isMaterialized()))
+        && !input.exists(below ->
+            below instanceof Exchange
+                || (below instanceof QueryStageExec stage && !stage.isMaterialized()))
         && input.outputPartitioning().numPartitions() <= MOST_TASKS
         && Scala.<NamedExpression>list(node.resultExpressions()).stream()
             .allMatch(result -> needsNoTask((Expression) result));

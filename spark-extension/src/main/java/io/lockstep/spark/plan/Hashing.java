@@ -66,13 +66,12 @@ record Hashing(List<List<Expression>> columns, int count) {
         && relation.relation() instanceof HadoopFsRelation files
         && SQLConf.get().bucketingEnabled()) {
       return Scala.optional(files.bucketSpec())
-          .flatMap(
-              spec ->
-                  named(
-                      Scala.<String>list(spec.bucketColumnNames()),
-                      name -> plan.output().indexWhere(column -> column.name().equals(name)),
-                      plan,
-                      spec.numBuckets()));
+          .flatMap(spec ->
+              named(
+                  Scala.<String>list(spec.bucketColumnNames()),
+                  name -> plan.output().indexWhere(column -> column.name().equals(name)),
+                  plan,
+                  spec.numBuckets()));
     }
     return Optional.empty();
   }

@@ -87,10 +87,9 @@ final class StoragePartitionedJoins {
     LockstepJoin node = orderMatters ? hash.asMerge() : hash;
     node.copyTagsFrom(top);
     return Optional.<SparkPlan>of(node)
-        .filter(
-            own ->
-                !orderMatters
-                    || SortOrder.orderingSatisfies(own.outputOrdering(), top.outputOrdering()));
+        .filter(own ->
+            !orderMatters
+                || SortOrder.orderingSatisfies(own.outputOrdering(), top.outputOrdering()));
   }
 
   /** The joins as they were before planning, over leaves that hold the lanes' plans. */
@@ -99,10 +98,8 @@ final class StoragePartitionedJoins {
       Optional<Expression> condition =
           Stream.concat(
                   IntStream.range(0, join.leftKeys().size())
-                      .<Expression>mapToObj(
-                          part ->
-                              new EqualTo(
-                                  join.leftKeys().apply(part), join.rightKeys().apply(part))),
+                      .<Expression>mapToObj(part ->
+                          new EqualTo(join.leftKeys().apply(part), join.rightKeys().apply(part))),
                   Scala.optional(join.condition()).stream())
               .reduce(And::new);
       return new Join(

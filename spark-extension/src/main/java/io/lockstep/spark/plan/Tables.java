@@ -47,11 +47,10 @@ public final class Tables {
 
   private static Stream<LogicalPlan> leaves(LogicalPlan plan) {
     return Scala.<LogicalPlan>list(plan.collectLeaves()).stream()
-        .flatMap(
-            leaf ->
-                leaf instanceof LogicalQueryStage stage
-                    ? leaves(stage.logicalPlan())
-                    : Stream.of(leaf));
+        .flatMap(leaf ->
+            leaf instanceof LogicalQueryStage stage
+                ? leaves(stage.logicalPlan())
+                : Stream.of(leaf));
   }
 
   private static String name(LogicalPlan leaf) {

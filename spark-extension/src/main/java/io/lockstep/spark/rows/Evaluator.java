@@ -32,14 +32,13 @@ public abstract class Evaluator {
     List<Expression> used = new ArrayList<>();
     expressions =
         bound.stream()
-            .map(
-                expression ->
-                    Expressions.replace(
-                        expression,
-                        BoundReference.class,
-                        input ->
-                            Expressions.reference(
-                                Expressions.indexOrAdd(used, input), input.dataType())))
+            .map(expression ->
+                Expressions.replace(
+                    expression,
+                    BoundReference.class,
+                    input ->
+                        Expressions.reference(
+                            Expressions.indexOrAdd(used, input), input.dataType())))
             .toList();
     inputs = used.stream().mapToInt(input -> ((BoundReference) input).ordinal()).toArray();
     row = new ColumnsRow(inputs.length);

@@ -2,7 +2,6 @@ package io.lockstep.spark.rows;
 
 import io.lockstep.spark.columns.Column;
 import io.lockstep.spark.shim.Scala;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,13 +44,11 @@ public final class Expressions {
       ordinals.putIfAbsent(input.get(ordinal).exprId(), ordinal);
     }
     return expressions.stream()
-        .map(
-            expression ->
-                bind(
-                    expression,
-                    attribute ->
-                        Objects.requireNonNull(
-                            ordinals.get(attribute.exprId()), attribute::toString)))
+        .map(expression ->
+            bind(
+                expression,
+                attribute ->
+                    Objects.requireNonNull(ordinals.get(attribute.exprId()), attribute::toString)))
         .toList();
   }
 
@@ -72,11 +69,9 @@ public final class Expressions {
     if (!(predicate instanceof And)) {
       return List.of(predicate);
     }
-    List<Expression> conjuncts = new ArrayList<>();
-    for (Expression side : Scala.<Expression>list(predicate.children())) {
-      conjuncts.addAll(conjuncts(side));
-    }
-    return conjuncts;
+    return Scala.<Expression>list(predicate.children()).stream()
+        .flatMap(side -> conjuncts(side).stream())
+        .toList();
   }
 
   /** Where an equal expression is in the list, to whose end it is added if there is none. */

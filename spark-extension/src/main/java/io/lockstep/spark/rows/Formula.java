@@ -195,13 +195,12 @@ public final class Formula {
     Column one = Columns.create(literal.dataType());
     one.append(new GenericInternalRow(new Object[] {literal.value()}), 0);
     LongColumn column = newColumn();
-    steps.add(
-        count -> {
-          while (column.size() < count) {
-            column.append(one, 0, 1);
-          }
-          return true;
-        });
+    steps.add(count -> {
+      while (column.size() < count) {
+        column.append(one, 0, 1);
+      }
+      return true;
+    });
     return column;
   }
 
@@ -234,10 +233,9 @@ public final class Formula {
             : node instanceof Subtract ? Arithmetic::subtract : Arithmetic::add;
     int bits = node.dataType().defaultSize() * Byte.SIZE;
     LongColumn out = newColumn();
-    steps.add(
-        count ->
-            operation.apply(left, right, count, out)
-                && (bits == Long.SIZE || Arithmetic.fits(out, count, bits)));
+    steps.add(count ->
+        operation.apply(left, right, count, out)
+            && (bits == Long.SIZE || Arithmetic.fits(out, count, bits)));
     return out;
   }
 
@@ -251,11 +249,10 @@ public final class Formula {
 
   private LongColumn apply(Binary operation, LongColumn left, LongColumn right) {
     LongColumn out = newColumn();
-    steps.add(
-        count -> {
-          operation.apply(left, right, count, out);
-          return true;
-        });
+    steps.add(count -> {
+      operation.apply(left, right, count, out);
+      return true;
+    });
     return out;
   }
 

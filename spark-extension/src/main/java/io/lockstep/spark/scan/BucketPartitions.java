@@ -31,9 +31,8 @@ public final class BucketPartitions {
       }
     }
     return IntStream.range(0, tasks)
-        .mapToObj(
-            task ->
-                new FilePartition(task, files.get(task % groups).toArray(PartitionedFile[]::new)))
+        .mapToObj(task ->
+            new FilePartition(task, files.get(task % groups).toArray(PartitionedFile[]::new)))
         .toArray(FilePartition[]::new);
   }
 

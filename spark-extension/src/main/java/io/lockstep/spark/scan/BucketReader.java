@@ -43,12 +43,10 @@ public record BucketReader(
     FileOpener opener = files.opener(workspace);
     List<Supplier<BatchSource>> inputs =
         bucket.stream()
-            .<Supplier<BatchSource>>map(
-                file ->
-                    () ->
-                        filter.apply(
-                            new BucketFile(
-                                files, opener, file, sortedOrdinal, readRows, workspace)))
+            .<Supplier<BatchSource>>map(file ->
+                () ->
+                    filter.apply(
+                        new BucketFile(files, opener, file, sortedOrdinal, readRows, workspace)))
             .toList();
     BatchSource rows =
         sortedOrdinal < 0

@@ -51,7 +51,7 @@ final class HadoopSettings {
   static Broadcast<SerializableConfiguration> broadcast(SparkContext context, Flat conf) {
     Sent sent = last;
     Broadcast<SerializableConfiguration> broadcast =
-        sent != null && sent.context().get() == context && sent.values().equals(conf.values())
+        sent != null && sent.context().refersTo(context) && sent.values().equals(conf.values())
             ? sent.broadcast().get()
             : null;
     if (broadcast == null) {

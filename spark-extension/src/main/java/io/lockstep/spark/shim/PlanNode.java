@@ -82,12 +82,11 @@ public abstract class PlanNode extends SparkPlan {
   public final String simpleString(int maxFields) {
     StringBuilder line = new StringBuilder(nodeName());
     details()
-        .forEach(
-            (label, text) ->
-                line.append(line.length() == nodeName().length() ? " " : ", ")
-                    .append(label)
-                    .append(": ")
-                    .append(text));
+        .forEach((label, text) ->
+            line.append(line.length() == nodeName().length() ? " " : ", ")
+                .append(label)
+                .append(": ")
+                .append(text));
     return line.toString();
   }
 

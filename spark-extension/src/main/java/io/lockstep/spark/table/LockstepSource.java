@@ -114,11 +114,10 @@ public final class LockstepSource
           ColumnNames.find(column.name(), List.of(stored.fieldNames()), table.conf())
               .map(stored::apply)
               .filter(known -> DataTypeUtils.sameType(known.dataType(), column.dataType()))
-              .orElseThrow(
-                  () ->
-                      new TableException(
-                          "The lockstep table at %s has no column %s. Its columns are (%s). Read it without a schema, or drop and create its catalog entry."
-                              .formatted(table.root(), column.toDDL(), stored.toDDL())));
+              .orElseThrow(() ->
+                  new TableException(
+                      "The lockstep table at %s has no column %s. Its columns are (%s). Read it without a schema, or drop and create its catalog entry."
+                          .formatted(table.root(), column.toDDL(), stored.toDDL())));
       if (!manifest.definition().partitionBy().contains(match.name())) {
         picked = picked.add(match);
       }

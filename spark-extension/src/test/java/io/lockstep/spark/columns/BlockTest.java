@@ -94,10 +94,9 @@ class BlockTest {
 
   private static List<String> text(Batch batch) {
     return IntStream.range(0, batch.size())
-        .mapToObj(
-            row ->
-                (batch.column(0).isNullAt(row) ? "null" : batch.column(0).getLong(row))
-                    + Arrays.toString(batch.column(1).getBinary(row)))
+        .mapToObj(row ->
+            (batch.column(0).isNullAt(row) ? "null" : batch.column(0).getLong(row))
+                + Arrays.toString(batch.column(1).getBinary(row)))
         .toList();
   }
 }

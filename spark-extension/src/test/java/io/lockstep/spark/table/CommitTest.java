@@ -86,11 +86,8 @@ class CommitTest extends TableTestBase {
   @Test
   void appendsThatAddDifferentColumnsBothLand() {
     keyed(spark.sql("SELECT 0 k"), 1).save(path);
-    meanwhile(
-        () ->
-            writer(spark.sql("SELECT 1 k, 'a' a"), "append")
-                .option("mergeSchema", true)
-                .save(path));
+    meanwhile(() ->
+        writer(spark.sql("SELECT 1 k, 'a' a"), "append").option("mergeSchema", true).save(path));
     writer(spark.sql("SELECT 2 k, 'b' b"), "append").option("mergeSchema", true).save(path);
     assertThat(texts(load())).containsExactly("0|null|null", "1|a|null", "2|null|b");
   }
@@ -163,13 +160,12 @@ class CommitTest extends TableTestBase {
   @Test
   void aWriteDoesNotCommitToATableThatReplacedItsOwn() {
     twoAppends();
-    meanwhile(
-        () -> {
-          FileUtils.deleteDirectory(new File(onDisk));
-          keyed(rows(0, 5), 2).save(path);
-          append(5, 6);
-          append(6, 7);
-        });
+    meanwhile(() -> {
+      FileUtils.deleteDirectory(new File(onDisk));
+      keyed(rows(0, 5), 2).save(path);
+      append(5, 6);
+      append(6, 7);
+    });
     assertFails(() -> append(20, 30), CONFLICT, "deleted");
     assertRows(load(), rows(0, 7));
   }
@@ -177,10 +173,9 @@ class CommitTest extends TableTestBase {
   @Test
   void aLostReplyIsStillOneCommit() {
     keyed(rows(0, 10), 2).save(path);
-    MockStore.afterNextCommit.set(
-        () -> {
-          throw new IOException("connection reset");
-        });
+    MockStore.afterNextCommit.set(() -> {
+      throw new IOException("connection reset");
+    });
     append(10, 20);
     assertRows(load(), rows(0, 20));
   }
@@ -188,10 +183,9 @@ class CommitTest extends TableTestBase {
   @Test
   void aCommitOfUnknownOutcomeKeepsItsFiles() {
     keyed(rows(0, 10), 2).save(path);
-    meanwhile(
-        () -> {
-          throw new IOException("timed out");
-        });
+    meanwhile(() -> {
+      throw new IOException("timed out");
+    });
     assertFails(() -> append(10, 20), "did not confirm", "timed out");
     assertRows(load(), rows(0, 10));
     assertThat(parquetFiles()).hasSize(4);

@@ -163,12 +163,11 @@ abstract class TableTestBase {
   }
 
   static List<Path> walk(Path root) {
-    return Io.unchecked(
-        () -> {
-          try (Stream<Path> files = Files.walk(root)) {
-            return files.sorted().toList();
-          }
-        });
+    return Io.unchecked(() -> {
+      try (Stream<Path> files = Files.walk(root)) {
+        return files.sorted().toList();
+      }
+    });
   }
 
   List<Path> parquetFiles() {

@@ -43,10 +43,9 @@ public final class DecodedFile implements BatchSource {
     this.decompressor = decompressor;
     this.readers =
         columns.stream()
-            .map(
-                field ->
-                    FieldReader.of(
-                        field, column -> new ColumnReader(column, file, decompressor, readAhead)))
+            .map(field ->
+                FieldReader.of(
+                    field, column -> new ColumnReader(column, file, decompressor, readAhead)))
             .toArray(FieldReader[]::new);
     this.ranges = ranges;
     this.constants = constants;

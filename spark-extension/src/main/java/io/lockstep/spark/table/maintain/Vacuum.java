@@ -125,13 +125,12 @@ public final class Vacuum {
       return;
     }
     Manifest bar =
-        log.commit(
-            latest ->
-                latest
-                    .filter(manifest -> manifest.tableId().equals(tableId))
-                    .orElseThrow(
-                        () -> new CommitConflictException(folder.root(), "the table was deleted"))
-                    .barring(newest.get()));
+        log.commit(latest ->
+            latest
+                .filter(manifest -> manifest.tableId().equals(tableId))
+                .orElseThrow(
+                    () -> new CommitConflictException(folder.root(), "the table was deleted"))
+                .barring(newest.get()));
     for (long version = lastRead + 1; version < bar.version(); version++) {
       log.read(version).files().forEach(file -> unused.remove(file.path()));
     }

@@ -97,13 +97,12 @@ public final class ManifestIndex implements FileIndex {
                 Collectors.groupingBy(
                     DataFile::partition, LinkedHashMap::new, Collectors.toList()));
     List<Partition> partitions = new ArrayList<>();
-    byValues.forEach(
-        (texts, files) -> {
-          InternalRow values = PartitionValues.decode(texts, columns);
-          if (wanted.eval(values)) {
-            partitions.add(new Partition(values, files));
-          }
-        });
+    byValues.forEach((texts, files) -> {
+      InternalRow values = PartitionValues.decode(texts, columns);
+      if (wanted.eval(values)) {
+        partitions.add(new Partition(values, files));
+      }
+    });
     return partitions;
   }
 
@@ -111,12 +110,10 @@ public final class ManifestIndex implements FileIndex {
     Expression all = filters.stream().reduce(Literal.TrueLiteral(), And::new);
     return Predicate.createInterpreted(
         all.transformUp(
-            Scala.everywhere(
-                part ->
-                    part instanceof AttributeReference column
-                        ? new BoundReference(
-                            columns.fieldIndex(column.name()), column.dataType(), true)
-                        : part)));
+            Scala.everywhere(part ->
+                part instanceof AttributeReference column
+                    ? new BoundReference(columns.fieldIndex(column.name()), column.dataType(), true)
+                    : part)));
   }
 
   /** As Scala 2.12 declares it. */

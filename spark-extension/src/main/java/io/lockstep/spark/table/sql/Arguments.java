@@ -68,15 +68,13 @@ final class Arguments {
 
   Optional<Duration> age(String parameter) {
     return Optional.ofNullable(values.get(parameter))
-        .map(
-            argument ->
-                duration(argument)
-                    .filter(age -> !age.isNegative())
-                    .orElseThrow(
-                        () ->
-                            misuse(
-                                "'%s' must be zero or more weeks, days, hours, minutes or seconds, such as INTERVAL 2 DAYS or '2 days'"
-                                    .formatted(parameter))));
+        .map(argument ->
+            duration(argument)
+                .filter(age -> !age.isNegative())
+                .orElseThrow(() ->
+                    misuse(
+                        "'%s' must be zero or more weeks, days, hours, minutes or seconds, such as INTERVAL 2 DAYS or '2 days'"
+                            .formatted(parameter))));
   }
 
   private static Optional<Duration> duration(Expression argument) {

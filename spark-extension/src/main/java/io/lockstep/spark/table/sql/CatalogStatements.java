@@ -71,12 +71,11 @@ public final class CatalogStatements extends Rule<LogicalPlan> {
   private static Optional<LogicalPlan> save(CatalogTable table, SaveMode mode, LogicalPlan query) {
     return Optional.of(table)
         .filter(CatalogTables::isLockstep)
-        .map(
-            stated ->
-                Commands.action(
-                    "save as " + stated.identifier(),
-                    List.of(query),
-                    spark -> new CatalogWrite(spark, stated, mode).save(query)));
+        .map(stated ->
+            Commands.action(
+                "save as " + stated.identifier(),
+                List.of(query),
+                spark -> new CatalogWrite(spark, stated, mode).save(query)));
   }
 
   private Optional<LogicalPlan> alteration(LogicalPlan plan) {
@@ -92,10 +91,8 @@ public final class CatalogStatements extends Rule<LogicalPlan> {
           .map(entry -> Alterations.remove(entry, clauses, drop.ifExists()));
     } else if (plan instanceof ShowPartitionsCommand show) {
       return table(show.tableName())
-          .map(
-              entry ->
-                  Alterations.showPartitions(
-                      entry, clause(show.spec()), Scala.list(show.output())));
+          .map(entry ->
+              Alterations.showPartitions(entry, clause(show.spec()), Scala.list(show.output())));
     } else if (plan instanceof AlterTableAddColumnsCommand add) {
       return table(add.table())
           .map(entry -> Alterations.addColumns(entry, Scala.list(add.colsToAdd())));

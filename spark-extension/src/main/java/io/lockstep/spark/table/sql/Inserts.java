@@ -33,25 +33,23 @@ public final class Inserts extends Rule<LogicalPlan> {
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
     return plan.resolveOperatorsDown(
-        Scala.everywhere(
-            node ->
-                node instanceof InsertIntoStatement insert
-                        && insert.query().resolved()
-                        && ManifestIndex.of(insert.table()).isPresent()
-                    ? command((InsertIntoStatement) PreprocessTableInsertion.apply(insert))
-                    : CatalogStatements.saveAsTable(node).orElse(node)));
+        Scala.everywhere(node ->
+            node instanceof InsertIntoStatement insert
+                    && insert.query().resolved()
+                    && ManifestIndex.of(insert.table()).isPresent()
+                ? command((InsertIntoStatement) PreprocessTableInsertion.apply(insert))
+                : CatalogStatements.saveAsTable(node).orElse(node)));
   }
 
   private static LogicalPlan command(InsertIntoStatement insert) {
     HadoopFsRelation target = (HadoopFsRelation) ((LogicalRelation) insert.table()).relation();
     Map<String, @Nullable String> fixed = new HashMap<>();
     Scala.map(insert.partitionSpec())
-        .forEach(
-            (column, value) -> {
-              if (value.isDefined()) {
-                fixed.put(column, value.get());
-              }
-            });
+        .forEach((column, value) -> {
+          if (value.isDefined()) {
+            fixed.put(column, value.get());
+          }
+        });
     LogicalPlan query =
         fixed.isEmpty()
             ? insert.query()

@@ -52,13 +52,12 @@ final class Definitions {
             stated
                 .key()
                 .or(() -> old.map(Definition::key))
-                .orElseThrow(
-                    () ->
-                        new TableException(
-                            "The new lockstep table at "
-                                + table.root()
-                                + " needs the option 'key': the columns that it will be joined on,"
-                                + " as in .option(\"key\", \"shop,day\") or OPTIONS (key 'shop,day').")));
+                .orElseThrow(() ->
+                    new TableException(
+                        "The new lockstep table at "
+                            + table.root()
+                            + " needs the option 'key': the columns that it will be joined on,"
+                            + " as in .option(\"key\", \"shop,day\") or OPTIONS (key 'shop,day').")));
     List<String> partitionBy =
         resolve(
             "partition",
@@ -70,10 +69,9 @@ final class Definitions {
     int buckets =
         stated
             .buckets()
-            .or(
-                () ->
-                    old.filter(known -> ColumnNames.same(known.key(), key, conf))
-                        .map(Definition::buckets))
+            .or(() ->
+                old.filter(known -> ColumnNames.same(known.key(), key, conf))
+                    .map(Definition::buckets))
             .orElseGet(bucketsBySize::getAsInt);
     List<StructField> columns = new ArrayList<>(List.of(given.fields()));
     columns.removeIf(column -> partitionBy.contains(column.name()));
@@ -156,11 +154,10 @@ final class Definitions {
     for (String name : names) {
       String column =
           ColumnNames.find(name, available, conf)
-              .orElseThrow(
-                  () ->
-                      new TableException(
-                          "The %s column '%s' is not in the data. Choose from its top-level columns: %s."
-                              .formatted(role, name, ColumnNames.spell(available))));
+              .orElseThrow(() ->
+                  new TableException(
+                      "The %s column '%s' is not in the data. Choose from its top-level columns: %s."
+                          .formatted(role, name, ColumnNames.spell(available))));
       if (resolved.contains(column)) {
         throw new TableException("The %s column '%s' is named twice.".formatted(role, name));
       }

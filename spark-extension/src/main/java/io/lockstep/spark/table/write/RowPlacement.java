@@ -61,9 +61,8 @@ public final class RowPlacement {
 
   private static List<Expression> references(List<String> names, StructType schema) {
     return names.stream()
-        .<Expression>map(
-            name ->
-                new BoundReference(schema.fieldIndex(name), schema.apply(name).dataType(), true))
+        .<Expression>map(name ->
+            new BoundReference(schema.fieldIndex(name), schema.apply(name).dataType(), true))
         .toList();
   }
 

@@ -98,13 +98,12 @@ public final class TableWriter {
     try (Transaction transaction = new Transaction(table, Manifest.unborn(definition))) {
       List<DataFile> written = write(transaction, definition);
       return Optional.of(
-          transaction.commit(
-              latest -> {
-                if (latest.version() > 0) {
-                  throw new Overtaken();
-                }
-                return latest.next(definition, written);
-              }));
+          transaction.commit(latest -> {
+            if (latest.version() > 0) {
+              throw new Overtaken();
+            }
+            return latest.next(definition, written);
+          }));
     } catch (Overtaken createdMeanwhile) {
       return Optional.empty();
     }
@@ -115,11 +114,10 @@ public final class TableWriter {
     try (Transaction transaction = new Transaction(table, base(definition))) {
       List<DataFile> written = write(transaction, definition);
       try {
-        return transaction.commit(
-            latest ->
-                latest.next(
-                    common(latest, definition).orElseThrow(Overtaken::new),
-                    Stream.concat(latest.files().stream(), written.stream()).toList()));
+        return transaction.commit(latest ->
+            latest.next(
+                common(latest, definition).orElseThrow(Overtaken::new),
+                Stream.concat(latest.files().stream(), written.stream()).toList()));
       } catch (Overtaken newLayout) {
         // The query may not give the same rows twice, so they are taken from the files.
         return new TableWriter(table, table.everyRow(definition, written)).append();
@@ -152,19 +150,18 @@ public final class TableWriter {
     try (Transaction transaction = new Transaction(table, base)) {
       List<DataFile> written = write(transaction, definition);
       Predicate<DataFile> replaced = scope.apply(written);
-      return transaction.commit(
-          latest -> {
-            Definition next =
-                redefine
-                    ? definition
-                    : common(latest, definition)
-                        .orElseThrow(() -> conflict("its layout or schema changed"));
-            requireUnchanged(seen, latest, replaced);
-            List<DataFile> files = new ArrayList<>(latest.files());
-            files.removeIf(replaced);
-            files.addAll(written);
-            return latest.next(next, files);
-          });
+      return transaction.commit(latest -> {
+        Definition next =
+            redefine
+                ? definition
+                : common(latest, definition)
+                    .orElseThrow(() -> conflict("its layout or schema changed"));
+        requireUnchanged(seen, latest, replaced);
+        List<DataFile> files = new ArrayList<>(latest.files());
+        files.removeIf(replaced);
+        files.addAll(written);
+        return latest.next(next, files);
+      });
     }
   }
 

@@ -40,12 +40,11 @@ public record WriteOptions(
 
   public static WriteOptions of(Table table) {
     Map<String, String> options = Table.ignoringCase(table.options());
-    REMEDIES.forEach(
-        (name, remedy) -> {
-          if (options.containsKey(name)) {
-            throw new TableException("Lockstep has no option '" + name + "'. " + remedy);
-          }
-        });
+    REMEDIES.forEach((name, remedy) -> {
+      if (options.containsKey(name)) {
+        throw new TableException("Lockstep has no option '" + name + "'. " + remedy);
+      }
+    });
     if (options.containsKey("__clustering_columns")) {
       throw noClusterBy();
     }

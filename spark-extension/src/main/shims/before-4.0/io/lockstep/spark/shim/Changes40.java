@@ -66,14 +66,13 @@ public final class Changes40 {
     return Dataset.ofRows(
         spark,
         plan.resolveExpressions(
-            Scala.everywhere(
-                part ->
-                    part instanceof Literal literal
-                            && CharVarcharUtils.hasCharVarchar(literal.dataType())
-                        ? new Literal(
-                            literal.value(),
-                            CharVarcharUtils.replaceCharVarcharWithString(literal.dataType()))
-                        : part)));
+            Scala.everywhere(part ->
+                part instanceof Literal literal
+                        && CharVarcharUtils.hasCharVarchar(literal.dataType())
+                    ? new Literal(
+                        literal.value(),
+                        CharVarcharUtils.replaceCharVarcharWithString(literal.dataType()))
+                    : part)));
   }
 
   static SparkSession cloneSession(SparkSession spark) {

@@ -65,10 +65,9 @@ record RewritingParser(ParserInterface parser, Rule<LogicalPlan> rule)
     }
     return (LogicalPlan)
         node.transformExpressions(
-            Scala.everywhere(
-                part ->
-                    part instanceof SubqueryExpression query
-                        ? query.withNewPlan(rewrite(query.plan()))
-                        : part));
+            Scala.everywhere(part ->
+                part instanceof SubqueryExpression query
+                    ? query.withNewPlan(rewrite(query.plan()))
+                    : part));
   }
 }

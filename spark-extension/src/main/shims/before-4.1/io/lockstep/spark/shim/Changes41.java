@@ -41,10 +41,9 @@ public final class Changes41 {
     // It is no command here. It looks the table up just before it drops it, and in no other case.
     List<StackWalker.StackFrame> calls = StackWalker.getInstance().walk(Stream::toList);
     return IntStream.range(1, calls.size())
-        .anyMatch(
-            i ->
-                is(calls.get(i - 1), ".SparkSession", "table")
-                    && is(calls.get(i), ".DataFrameWriter", "saveAsTable"));
+        .anyMatch(i ->
+            is(calls.get(i - 1), ".SparkSession", "table")
+                && is(calls.get(i), ".DataFrameWriter", "saveAsTable"));
   }
 
   private static boolean is(StackWalker.StackFrame call, String classSuffix, String method) {
