@@ -50,6 +50,7 @@ final class NarrowMatch {
         && NarrowMerge.repeats(prefixes, from, to);
   }
 
+  @SuppressWarnings("ReferenceEquality")
   private void load(Keys left, long[] lefts, Window window) {
     long newVersion = left instanceof LongKeys longs ? longs.version() : UNVERSIONED;
     boolean same = lefts == loaded && window.leftFrom == from && window.leftTo == to;
