@@ -3,14 +3,18 @@ package io.lockstep.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lockstep.spark.scan.parquet.ParquetFile;
 import io.lockstep.spark.scan.parquet.ParquetProbe;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import org.apache.hadoop.fs.ChecksumException;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.spark.SparkException;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -173,6 +177,29 @@ class DecoderTest extends FileTest {
     assertThatThrownBy(() -> spark.sql(ALL_ROWS).collect())
         .hasStackTraceContaining(SparkLine.missingFile())
         .hasMessageContaining(FILE_NAME);
+  }
+
+  @Test
+  void localChecksumsAreVerifiedUnlessTheUserTurnsThatOff() throws IOException {
+    Path file = writtenBySpark("SELECT id k, md5(string(id)) word FROM range(9000)", Map.of());
+    byte[] whole = Files.readAllBytes(file);
+    FileSystem local = FileSystem.getLocal(spark.sparkContext().hadoopConfiguration());
+    byte[] other = whole.clone();
+    other[whole.length - 9]++;
+    try (OutputStream out = local.create(new org.apache.hadoop.fs.Path(file.toUri()))) {
+      out.write(other);
+    }
+    Files.write(file, whole);
+
+    assertThatThrownBy(() -> spark.sql(ALL_ROWS).collect())
+        .hasRootCauseInstanceOf(ChecksumException.class)
+        .hasStackTraceContaining(ParquetFile.class.getName());
+    local.setVerifyChecksum(false);
+    try {
+      merges(2, ALL_ROWS);
+    } finally {
+      local.setVerifyChecksum(true);
+    }
   }
 
   @ParameterizedTest

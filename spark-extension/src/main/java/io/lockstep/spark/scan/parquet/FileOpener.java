@@ -51,7 +51,7 @@ public final class FileOpener {
     String name = path.toUri().getScheme() + "://" + path.toUri().getAuthority();
     FileSystem files = fileSystems.get(name);
     if (files == null) {
-      files = path.getFileSystem(conf);
+      files = LocalFiles.opening(path.getFileSystem(conf));
       fileSystems.put(name, files);
     }
     return files;
