@@ -8,7 +8,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Sorts a source: in memory if it fits one buffer, and otherwise through stored runs. */
 public final class SortedSource implements BatchSource {
-  private static final int BATCHES_PER_BUFFER = 8;
+  /** A small buffer is sorted in the cache. Later ones grow, so that the runs stay few. */
+  private static final int FEWEST_BATCHES = 2;
+
+  private static final int MOST_BATCHES = 8;
+  private static final int RUNS_PER_GROWTH = 3;
 
   private final Order order;
   private final BatchSource input;
@@ -46,7 +50,9 @@ public final class SortedSource implements BatchSource {
   /** Leaves the buffer sorted, and says whether the input may have more. */
   private boolean fill(SortBuffer buffer) {
     Limits limits = order.workspace().limits();
-    long most = Math.min(limits.spillBytes(), BATCHES_PER_BUFFER * limits.batchBytes());
+    int stored = runs == null ? 0 : runs.runs().size();
+    int batches = Math.min(MOST_BATCHES, FEWEST_BATCHES + stored / RUNS_PER_GROWTH);
+    long most = Math.min(limits.spillBytes(), batches * limits.batchBytes());
     Batch rows = buffer.refill();
     long bytes = 0;
     boolean more;
