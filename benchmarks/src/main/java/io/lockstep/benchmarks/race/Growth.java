@@ -17,6 +17,7 @@ import org.apache.spark.sql.SparkSession;
 
 /** How time and task memory follow the rows and the lanes. */
 final class Growth extends SparkListener {
+  private static final String TRUST_ORDER = "spark.sql.legacy.bucketedTableScan.outputOrdering";
   private static final int TIMES = 10;
   private static final int WARMUPS = 2;
   private static final int RUNS = 3;
@@ -59,9 +60,17 @@ final class Growth extends SparkListener {
             "inner100", "s", manyLanes.seconds, "a tenth of the lanes", fewLanes.seconds, TIMES));
   }
 
+  /** Without its sorts, of which a hundred run it out of heap. */
+  private Row stockAnswer(Workload workload) {
+    spark.conf().set(TRUST_ORDER, true);
+    Row answer = JoinTargets.run(spark, workload.sql(), false);
+    spark.conf().unset(TRUST_ORDER);
+    return answer;
+  }
+
   private Cost cost(Workload workload) throws IOException, TimeoutException {
     JoinTargets.provide(spark, workload, data);
-    Set<Row> answers = new LinkedHashSet<>(List.of(JoinTargets.run(spark, workload.sql(), false)));
+    Set<Row> answers = new LinkedHashSet<>(List.of(stockAnswer(workload)));
     Times times = new Times();
     spark.sparkContext().listenerBus().waitUntilEmpty();
     peakBytes.set(0);
