@@ -10,120 +10,117 @@ final class DistinctInserts {
   private static final int PASS_ROWS = 512;
 
   private final Keys keys;
-  private final long[] entries;
-  private final long[] words;
+  private final Groups groups;
+  private final Entries entries;
+  private final long[] indexes;
   private final long[] patterns;
   private final long[] tags;
-  private final long[] numbers;
+  private final long[] prints;
   private final int[] doubts;
 
   /** For a table of that many rows. */
-  DistinctInserts(Keys keys, int rows) {
+  DistinctInserts(Keys keys, int rows, Groups groups) {
     int most = Math.min(rows, PASS_ROWS);
     this.keys = keys;
-    entries = new long[most];
-    words = new long[most];
+    this.groups = groups;
+    entries = new Entries(most);
+    indexes = new long[most];
     patterns = new long[most];
     tags = new long[most];
-    numbers = new long[most];
+    prints = new long[most];
     doubts = new int[most];
   }
 
   /** Stops at the first key that repeats, and then leaves the table unfit for use. */
-  boolean tryToFill(long[] table, PartitionedRows batches, int partition) {
+  boolean tryToFill(PartitionedRows batches, int partition) {
+    groups.clear(partition);
     int count = 0;
     for (int batch = 0; batch < batches.entries.length; batch++) {
       int end = batches.starts[batch][partition + 1];
       for (int from = batches.starts[batch][partition], step; from < end; from += step) {
         step = Math.min(end - from, PASS_ROWS - count);
-        System.arraycopy(batches.entries[batch], from, entries, count, step);
+        System.arraycopy(batches.entries[batch].hashes, from, entries.hashes, count, step);
+        System.arraycopy(batches.entries[batch].rows, from, entries.rows, count, step);
         count = (count + step) % PASS_ROWS;
-        if (count == 0 && !tryToInsert(table, PASS_ROWS)) {
+        if (count == 0 && !tryToInsert(partition, PASS_ROWS)) {
           return false;
         }
       }
     }
-    return tryToInsert(table, count);
+    return tryToInsert(partition, count);
   }
 
-  private boolean tryToInsert(long[] table, int count) {
-    locate(entries, table.length / Groups.WORDS, words, count);
-    spread(entries, patterns, count);
-    addTags(table, count);
-    findSlots(tags, numbers, words, count);
-    placeRows(entries, numbers, count);
+  private boolean tryToInsert(int partition, int count) {
+    long[] hashes = entries.hashes;
+    groups.locateIn(partition, hashes, indexes, count);
+    spread(hashes, patterns, count);
+    addTags(count);
+    findSlots(tags, indexes, count);
+    print(hashes, prints, count);
     doubt(tags, patterns, count);
-    for (int i = 0, doubted = addNumbers(table, count); i < doubted; i++) {
-      int row = (int) entries[doubts[i]];
-      if (Groups.numberAt(
-              table, Groups.findOrTake(table, (int) (entries[doubts[i]] >>> 32), keys, row))
-          != row) {
+    for (int i = 0, doubted = fillSlots(count); i < doubted; i++) {
+      int row = entries.rows[doubts[i]];
+      if (groups.number(groups.findOrTake(hashes[doubts[i]], keys, row)) != row) {
         return false;
       }
     }
     return true;
   }
 
-  private static void locate(long[] entries, long groups, long[] words, int count) {
+  private static void spread(long[] hashes, long[] patterns, int count) {
     for (int i = 0; i < count; i++) {
-      words[i] = Groups.home(entries[i] >>> 32, groups);
-    }
-  }
-
-  private static void spread(long[] entries, long[] patterns, int count) {
-    for (int i = 0; i < count; i++) {
-      patterns[i] = Groups.pattern(entries[i] >>> 32);
+      patterns[i] = Tags.pattern(hashes[i]);
     }
   }
 
   /** Keeps each group's tags as the row found them. */
-  private void addTags(long[] table, int count) {
-    long[] groups = words;
+  private void addTags(int count) {
+    long[] table = groups.words;
+    long[] homes = indexes;
     long[] wanted = patterns;
     long[] found = tags;
     for (int i = 0; i < count; i++) {
-      int group = (int) groups[i];
+      int group = (int) homes[i];
       long before = table[group];
       found[i] = before;
-      table[group] = Groups.withTag(before, wanted[i]);
+      table[group] = Tags.with(before, wanted[i]);
     }
   }
 
-  private static void findSlots(long[] tags, long[] slots, long[] words, int count) {
+  private static void findSlots(long[] tags, long[] indexes, int count) {
     for (int i = 0; i < count; i++) {
-      slots[i] = Groups.firstSlot(Groups.free(tags[i]));
-    }
-    for (int i = 0; i < count; i++) {
-      words[i] += Groups.wordOf(slots[i]);
+      indexes[i] += Tags.firstSlot(Tags.free(tags[i]));
     }
   }
 
-  private static void placeRows(long[] entries, long[] slots, int count) {
+  private void print(long[] hashes, long[] prints, int count) {
     for (int i = 0; i < count; i++) {
-      slots[i] = Groups.inHalf(entries[i], slots[i]);
+      prints[i] = groups.print(hashes[i]);
     }
   }
 
   private static void doubt(long[] tags, long[] patterns, int count) {
     for (int i = 0; i < count; i++) {
-      patterns[i] = Groups.matching(tags[i], patterns[i]) | (tags[i] & Long.MIN_VALUE);
+      patterns[i] = Tags.matching(tags[i], patterns[i]) | (tags[i] & Long.MIN_VALUE);
     }
   }
 
   /** Also lists the doubted rows, and returns their number. */
-  private int addNumbers(long[] table, int count) {
-    long[] at = words;
-    long[] placed = numbers;
+  private int fillSlots(int count) {
+    long[] table = groups.words;
+    long[] at = indexes;
+    long[] slots = prints;
     long[] doubted = patterns;
+    int[] rows = entries.rows;
     int listed = 0;
     for (int i = 0; i < count; i++) {
       if (doubted[i] != 0) {
         doubts[listed++] = i;
-        if (Groups.isFull(tags[i])) {
+        if (Tags.isFull(tags[i])) {
           continue;
         }
       }
-      table[(int) at[i]] |= placed[i];
+      table[(int) at[i]] = slots[i] | rows[i];
     }
     return listed;
   }

@@ -1,135 +1,153 @@
 package io.lockstep.kernels.hash;
 
 import io.lockstep.kernels.keys.Keys;
+import java.util.Arrays;
+import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The layout of one partition of a Swiss table: an array of groups of eight slots. A group is a
- * word of eight tags, then the eight slots' numbers, two to a word. A tag is 0 in an empty slot,
- * and otherwise has its top bit set over seven bits of the hash. Slots fill from the first, and a
- * key whose group is full goes to the next.
+ * The words of a Swiss table. Each partition has a range of groups, and a group is a word of {@link
+ * Tags} followed by eight slots. A key whose home group is full goes to the partition's next. All
+ * are in one array, as a loop that must first pick an array overlaps far fewer cache misses.
  *
- * <p>Slots and hashes are longs, and bits are neither counted nor shifted by varying amounts, so
- * that the compiler can vectorise a loop over any of these functions.
+ * <p>From the top, a slot holds a <em>print</em> of the hash, a bit that is set if the key is away
+ * from home, and a number below the count of rows. The print lacks the tag and the hash's highest
+ * bits, which there are enough groups to tell apart. So two hashes with the same home, tag and
+ * print are equal.
  */
 final class Groups {
-  static final int WORDS = 5;
-  static final int SLOTS = 8;
+  private static final int WORDS = 9;
 
-  private static final long LOW_BITS = 0x0101010101010101L;
-  private static final long HIGH_BITS = 0x8080808080808080L;
   private static final long LOW_HALF = 0xFFFFFFFFL;
 
-  private Groups() {}
+  final long[] words;
+  final int partitions;
+  final int numberBits;
 
-  /** At most half full, so that few groups overflow and some slot is always empty. */
-  static int wordsFor(int rows) {
-    return Math.multiplyExact(rows / (SLOTS / 2) + 1, WORDS);
-  }
+  /** By partition, in words: where it starts, and where the last one ends. */
+  private final int[] starts;
 
-  /**
-   * Where the hash's own group starts. Of its low half, the tag takes the low bits and this the
-   * high ones.
-   */
-  static long home(long hash, long groups) {
-    return (((hash & LOW_HALF) * groups) >>> 32) * WORDS;
-  }
+  /** By partition, in groups. */
+  private final int[] sizes;
 
-  static int next(long[] table, int group) {
-    return group + WORDS == table.length ? 0 : group + WORDS;
-  }
-
-  /** The hash's tag in every byte. */
-  static long pattern(long hash) {
-    return (hash & 0x7F) * LOW_BITS | HIGH_BITS;
-  }
-
-  /** The top bit of each byte whose tag is the pattern's, and seldom of a byte above such a one. */
-  static long matching(long tags, long pattern) {
-    long difference = tags ^ pattern;
-    return (difference - LOW_BITS) & ~difference & HIGH_BITS;
-  }
-
-  /** The top bit of each empty slot's byte. */
-  static long free(long tags) {
-    return ~tags & HIGH_BITS;
-  }
-
-  /** The first slot whose top bit is set, or slot 0 if there is none. */
-  static long firstSlot(long bits) {
-    return ((Long.lowestOneBit(bits) >>> 7) * 0x0001020304050607L) >>> 56;
-  }
-
-  /** With the pattern's tag in the first empty slot, if there is one. */
-  static long withTag(long tags, long pattern) {
-    long first = Long.lowestOneBit(free(tags));
-    return tags | (pattern & ((first << 1) - (first >>> 7)));
-  }
-
-  static boolean isFull(long tags) {
-    return tags < 0;
-  }
-
-  static int used(long tags) {
-    return Long.bitCount(tags & HIGH_BITS);
-  }
-
-  /** How far a slot's number is from the start of its group. */
-  static long wordOf(long slot) {
-    return 1 + (slot >>> 1);
-  }
-
-  /** A slot's number in its word. */
-  static long half(long word, long slot) {
-    return (word ^ ((word ^ word >>> 32) & -(slot & 1))) & LOW_HALF;
-  }
-
-  /** A word with only this number, in the slot's half. */
-  static long inHalf(long number, long slot) {
-    return (number & LOW_HALF) * (1 + (LOW_HALF & -(slot & 1)));
-  }
-
-  static int number(long[] table, int group, long slot) {
-    return (int) half(table[group + (int) wordOf(slot)], slot);
-  }
-
-  /** That of a slot by its place among all of the table's. */
-  static int numberAt(long[] table, int place) {
-    return number(table, place / SLOTS * WORDS, place % SLOTS);
-  }
-
-  static void setNumber(long[] table, int group, int slot, int number) {
-    int word = group + (int) wordOf(slot);
-    table[word] = (table[word] & ~inHalf(-1, slot)) | inHalf(number, slot);
-  }
-
-  /**
-   * Gives each new key of a range of entries a slot with its row. An entry is a hash over a row,
-   * and its hash is replaced by the place of its key's slot among all of the table's.
-   */
-  static void insert(long[] table, Keys keys, long[] entries, int from, int to) {
-    for (int i = from; i < to; i++) {
-      int row = (int) entries[i];
-      entries[i] = (long) findOrTake(table, (int) (entries[i] >>> 32), keys, row) << 32 | row;
+  /** The array has at least {@link #wordsFor} that many rows, and may hold anything. */
+  Groups(long[] words, int rows, IntUnaryOperator rowsInPartition) {
+    this.words = words;
+    partitions = PartitionedRows.partitionsFor(rows);
+    numberBits = Integer.SIZE - Integer.numberOfLeadingZeros(rows);
+    starts = new int[partitions + 1];
+    sizes = new int[partitions];
+    for (int partition = 0; partition < partitions; partition++) {
+      sizes[partition] = fewestGroups(rows) + ownGroups(rowsInPartition.applyAsInt(partition));
+      starts[partition + 1] = starts[partition] + sizes[partition] * WORDS;
     }
   }
 
-  /** The place of the first slot with the row's key. If there is none, the row takes one. */
-  static int findOrTake(long[] table, int hash, Keys keys, int row) {
-    long pattern = pattern(hash);
-    for (int group = (int) home(hash, table.length / WORDS); ; group = next(table, group)) {
-      long tags = table[group];
-      for (long found = matching(tags, pattern); found != 0; found &= found - 1) {
-        int slot = (int) firstSlot(found);
-        if (keys.sameValue(row, keys, number(table, group, slot))) {
-          return group / WORDS * SLOTS + slot;
+  static int wordsFor(int rows) {
+    return (PartitionedRows.partitionsFor(rows) * fewestGroups(rows) + ownGroups(rows)) * WORDS;
+  }
+
+  /**
+   * Of any partition, however few of the table's rows it has. A print lacks {@code numberBits - 6}
+   * high bits, so a group for every 32 rows tells them apart.
+   */
+  private static int fewestGroups(int tableRows) {
+    return tableRows / 32 / PartitionedRows.partitionsFor(tableRows) + 2;
+  }
+
+  /** With the others, these leave a partition about half full, so that few groups overflow. */
+  private static int ownGroups(int rows) {
+    return (int) (rows * 7L / 32);
+  }
+
+  int start(int partition) {
+    return starts[partition];
+  }
+
+  void clear(int partition) {
+    Arrays.fill(words, starts[partition], starts[partition + 1], 0);
+  }
+
+  /** Finds where the home group of each hash starts. */
+  void locate(long[] hashes, long[] homes, int count) {
+    if (partitions == 1) {
+      locateIn(0, hashes, homes, count);
+      return;
+    }
+    for (int i = 0; i < count; i++) {
+      homes[i] = home(hashes[i]);
+    }
+  }
+
+  /** The same for hashes that are all in one partition, in a loop that is vectorised. */
+  void locateIn(int partition, long[] hashes, long[] homes, int count) {
+    long start = starts[partition];
+    long size = sizes[partition];
+    for (int i = 0; i < count; i++) {
+      homes[i] = start + offset(hashes[i], size);
+    }
+  }
+
+  private int home(long hash) {
+    int partition = PartitionedRows.partitionOf(hash, partitions);
+    return starts[partition] + (int) offset(hash, sizes[partition]);
+  }
+
+  /** Picking a partition leaves a fraction, which picks one of its groups. */
+  private long offset(long hash, long size) {
+    return (((((hash >>> 32) * partitions) & LOW_HALF) * size) >>> 32) * WORDS;
+  }
+
+  /** A slot at home, with the number 0. */
+  long print(long hash) {
+    return hash >>> Tags.HASH_BITS << (numberBits + 1);
+  }
+
+  int number(int slot) {
+    return (int) words[slot] & ((1 << numberBits) - 1);
+  }
+
+  void setNumber(int slot, int number) {
+    words[slot] ^= number(slot) ^ number;
+  }
+
+  /**
+   * The first slot with the row's key, or the complement of the group where it would go.
+   *
+   * @param storedRows by number; null if the numbers are rows
+   */
+  int search(long hash, Keys keys, int row, Keys stored, int @Nullable [] storedRows) {
+    int partition = PartitionedRows.partitionOf(hash, partitions);
+    for (int group = home(hash); ; group = next(group, partition)) {
+      long tags = words[group];
+      for (long found = Tags.matching(tags, Tags.pattern(hash)); found != 0; found &= found - 1) {
+        int slot = group + (int) Tags.firstSlot(found);
+        int number = number(slot);
+        if ((words[slot] ^ print(hash)) >>> (numberBits + 1) == 0
+            && keys.sameValue(row, stored, storedRows == null ? number : storedRows[number])) {
+          return slot;
         }
       }
-      if (!isFull(tags)) {
-        int slot = used(tags);
-        table[group] = withTag(tags, pattern);
-        setNumber(table, group, slot, row);
-        return group / WORDS * SLOTS + slot;
+      if (!Tags.isFull(tags)) {
+        return ~group;
       }
     }
+  }
+
+  private int next(int group, int partition) {
+    return group + WORDS == starts[partition + 1] ? starts[partition] : group + WORDS;
+  }
+
+  /** The first slot with the row's key. If there is none, the row takes one. */
+  int findOrTake(long hash, Keys keys, int row) {
+    int found = search(hash, keys, row, keys, null);
+    if (found >= 0) {
+      return found;
+    }
+    int group = ~found;
+    int slot = group + (int) Tags.firstSlot(Tags.free(words[group]));
+    words[group] = Tags.with(words[group], Tags.pattern(hash));
+    words[slot] = print(hash) | (group == home(hash) ? 0 : 1L << numberBits) | row;
+    return slot;
   }
 }

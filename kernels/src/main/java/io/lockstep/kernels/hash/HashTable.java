@@ -1,7 +1,6 @@
 package io.lockstep.kernels.hash;
 
 import io.lockstep.kernels.keys.Keys;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +11,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class HashTable {
   /** The most that a table and its build take for each row, besides the keys. */
-  public static final int BYTES_PER_ROW = 28;
+  public static final int BYTES_PER_ROW = 40;
+
+  /** The most that any one of their arrays takes for each row. */
+  public static final int ARRAY_BYTES_PER_ROW = 18;
 
   /** The most rows in one table. */
   public static final int MOST_ROWS = 1 << 29;
@@ -34,21 +36,17 @@ public final class HashTable {
   final int size;
   final KeyHash hash;
 
-  /** By partition; see {@link Groups}. A slot's number is the place where its key's run starts. */
-  final long[][] tables;
-
-  /** By partition. */
-  final int[] groups;
+  /** A slot's number is the place where its key's run starts. */
+  final Groups groups;
 
   /** Null if no key repeats. */
   final @Nullable Runs runs;
 
-  HashTable(Keys keys, int size, KeyHash hash, long[][] tables, @Nullable Runs runs) {
+  HashTable(Keys keys, int size, KeyHash hash, Groups groups, @Nullable Runs runs) {
     this.keys = keys;
     this.size = size;
     this.hash = hash;
-    this.tables = tables;
-    this.groups = Arrays.stream(tables).mapToInt(table -> table.length / Groups.WORDS).toArray();
+    this.groups = groups;
     this.runs = runs;
   }
 
@@ -70,6 +68,12 @@ public final class HashTable {
     return new TableBuilder(keys, rows, KeyHash.STANDARD, workers, spares).build();
   }
 
+  /** The place where the run of a row's key starts, or -1. It is blind to NULLs. */
+  int find(Keys sought, int row, long itsHash) {
+    int slot = groups.search(itsHash, sought, row, keys, runs == null ? null : runs.rows);
+    return slot < 0 ? -1 : groups.number(slot);
+  }
+
   public int rowAt(int place) {
     return runs == null ? place : runs.rows[place];
   }
@@ -89,7 +93,6 @@ public final class HashTable {
 
   /** The bytes of heap that the table takes, besides the keys. */
   public long bytes() {
-    long words = Arrays.stream(tables).mapToLong(table -> table.length).sum();
-    return words * Long.BYTES + (runs == null ? 0 : 2L * Integer.BYTES * size);
+    return (long) groups.words.length * Long.BYTES + (runs == null ? 0 : 2L * Integer.BYTES * size);
   }
 }

@@ -6,8 +6,8 @@ import io.lockstep.kernels.keys.Keys;
 import java.util.function.IntConsumer;
 
 /**
- * The first stage of a build: each batch's rows, sorted by the top bits of their hashes. An entry
- * is the low half of a hash over a row number. NULL keys are in a partition after the last.
+ * The first stage of a build: each batch's rows, sorted by the top bits of their hashes. NULL keys
+ * are in a partition after the last.
  */
 final class PartitionedRows {
   static final int BATCH_ROWS = 1 << 15;
@@ -18,7 +18,7 @@ final class PartitionedRows {
   private static final int MOST_PARTITIONS = 1 << 11;
 
   /** By batch. */
-  final long[][] entries;
+  final Entries[] entries;
 
   /** By batch: where each partition starts, and where the last one ends. */
   final int[][] starts;
@@ -29,24 +29,27 @@ final class PartitionedRows {
   private final KeyHash hash;
   private final SpareArrays spares;
 
-  PartitionedRows(
-      Keys keys, int count, int partitions, KeyHash hash, Workers workers, SpareArrays spares) {
+  PartitionedRows(Keys keys, int count, KeyHash hash, SpareArrays spares) {
     this.keys = keys;
     this.count = count;
-    this.partitions = partitions;
+    this.partitions = partitionsFor(count);
     this.hash = hash;
     this.spares = spares;
     int batches = count == 0 ? 0 : (count - 1) / BATCH_ROWS + 1;
-    entries = new long[batches][];
+    entries = new Entries[batches];
     starts = new int[batches][];
-    workers.forEach(batches, Sorter::new);
+  }
+
+  /** For one thread. Each batch must be given to some sorter before its entries are read. */
+  IntConsumer newSorter() {
+    return new Sorter();
   }
 
   static int partitionsFor(int rows) {
     return rows <= 4 * PARTITION_ROWS ? 1 : Math.min(rows / PARTITION_ROWS, MOST_PARTITIONS);
   }
 
-  /** The high half of a hash picks its partition. */
+  /** The high half of a hash, read as a fraction, picks its partition. */
   static int partitionOf(long hash, int partitions) {
     return (int) (((hash >>> 32) * partitions) >>> 32);
   }
@@ -75,10 +78,10 @@ final class PartitionedRows {
     }
 
     private void takeAll(int batch, int from, int rows) {
-      long[] all = spares.entries(rows);
-      hash.hash(keys, from, from + rows, all);
+      Entries all = spares.entries(rows);
+      hash.hash(keys, from, from + rows, all.hashes);
       for (int i = 0; i < rows; i++) {
-        all[i] = all[i] << 32 | (from + i);
+        all.rows[i] = from + i;
       }
       starts[batch] = new int[] {0, rows, rows};
       entries[batch] = all;
@@ -90,16 +93,16 @@ final class PartitionedRows {
       hash.hash(keys, from, from + rows, hashes);
       for (int i = 0; i < rows; i++) {
         places[i] = partitionOf(hashes[i], partitions);
-        hashes[i] = hashes[i] << 32 | (from + i);
       }
       for (int i = 0; keys.mayHaveNulls() && i < rows; i++) {
         places[i] = keys.isNull(from + i) ? partitions : places[i];
       }
       starts[batch] = new int[partitions + 2];
       CountingSort.place(places, rows, starts[batch]);
-      long[] sorted = spares.entries(rows);
+      Entries sorted = spares.entries(rows);
       for (int i = 0; i < rows; i++) {
-        sorted[places[i]] = hashes[i];
+        sorted.hashes[places[i]] = hashes[i];
+        sorted.rows[places[i]] = from + i;
       }
       entries[batch] = sorted;
     }

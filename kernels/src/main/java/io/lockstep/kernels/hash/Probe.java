@@ -2,7 +2,6 @@ package io.lockstep.kernels.hash;
 
 import io.lockstep.kernels.keys.ByteKeys;
 import io.lockstep.kernels.keys.Keys;
-import io.lockstep.kernels.keys.LongKeys;
 import java.util.Arrays;
 
 /**
@@ -21,7 +20,6 @@ public final class Probe {
   private final long[] slots = new long[PASS_ROWS];
   private final long[] fetched = new long[PASS_ROWS];
   private final long[] candidates = new long[PASS_ROWS];
-  private final int[] partitions = new int[PASS_ROWS];
   private final int[] listed = new int[PASS_ROWS + 1];
 
   /** Sets, for each of the first keys, the place where its run starts in the table, or -1. */
@@ -33,17 +31,12 @@ public final class Probe {
     for (int from = 0; from < count; from += PASS_ROWS) {
       int rows = Math.min(count - from, PASS_ROWS);
       table.hash.hash(keys, from, from + rows, hashes);
-      pickCandidates(table, rows);
-      if (table.runs != null) {
-        toRows(table.runs.rows, rows);
-      }
-      if (keys instanceof LongKeys longs) {
-        checkLongs(((LongKeys) table.keys).values(), longs.values(), from, rows);
-      } else {
-        checkBytes((ByteKeys) table.keys, (ByteKeys) keys, from, rows);
+      pickCandidates(table.groups, rows);
+      if (!table.hash.identifies(keys)) {
+        checkValues(table, keys, from, rows);
       }
       for (int i = 0, unsure = report(first, from, rows); i < unsure; i++) {
-        first[from + listed[i]] = search(table, keys, from + listed[i], hashes[listed[i]]);
+        first[from + listed[i]] = table.find(keys, from + listed[i], hashes[listed[i]]);
       }
     }
     for (int row = 0; keys.mayHaveNulls() && row < count; row++) {
@@ -51,133 +44,85 @@ public final class Probe {
     }
   }
 
-  /**
-   * A candidate is the number in the first slot with the key's tag; or -1, or {@link #UNSURE}. An
-   * index is then some valid place, which is the candidate if there is one.
-   */
-  private void pickCandidates(HashTable table, int rows) {
-    boolean whole = table.tables.length == 1;
-    if (whole) {
-      locate(hashes, table.groups[0], indexes, rows);
-      fetch(table.tables[0], indexes, candidates, rows);
-    } else {
-      locateInPartitions(table.groups, rows);
-      fetchTags(table.tables, rows);
-    }
+  /** A candidate is the number in a slot with the key's hash; or -1, or {@link #UNSURE}. */
+  private void pickCandidates(Groups groups, int rows) {
+    groups.locate(hashes, indexes, rows);
+    fetch(groups.words, indexes, candidates, rows);
     match(candidates, hashes, slots, rows);
-    noteMisses(slots, candidates, rows);
+    noteDoubts(slots, candidates, rows);
     pickSlots(slots, indexes, rows);
-    if (whole) {
-      fetch(table.tables[0], indexes, fetched, rows);
-    } else {
-      fetchNumbers(table.tables, rows);
-    }
-    takeNumbers(fetched, slots, indexes, candidates, rows);
+    fetch(groups.words, indexes, fetched, rows);
+    removePrints(groups, hashes, fetched, rows);
+    noteMisses(fetched, groups.numberBits, slots, rows);
+    takeNumbers(fetched, slots, candidates, rows);
   }
 
-  private static void locate(long[] hashes, long groups, long[] indexes, int rows) {
+  private static void fetch(long[] words, long[] indexes, long[] out, int rows) {
     for (int i = 0; i < rows; i++) {
-      indexes[i] = Groups.home(hashes[i], groups);
-    }
-  }
-
-  private void locateInPartitions(int[] groups, int rows) {
-    for (int i = 0; i < rows; i++) {
-      partitions[i] = PartitionedRows.partitionOf(hashes[i], groups.length);
-      indexes[i] = Groups.home(hashes[i], groups[partitions[i]]);
-    }
-  }
-
-  private static void fetch(long[] source, long[] indexes, long[] out, int rows) {
-    for (int i = 0; i < rows; i++) {
-      out[i] = source[(int) indexes[i]];
-    }
-  }
-
-  /** Also touches the group's last word, which may lie in the next cache line. */
-  private void fetchTags(long[][] tables, int rows) {
-    for (int i = 0; i < rows; i++) {
-      long[] table = tables[partitions[i]];
-      int group = (int) indexes[i];
-      candidates[i] = table[group];
-      fetched[i] = table[group + Groups.WORDS - 1];
-    }
-  }
-
-  private void fetchNumbers(long[][] tables, int rows) {
-    for (int i = 0; i < rows; i++) {
-      fetched[i] = tables[partitions[i]][(int) indexes[i]];
+      out[i] = words[(int) indexes[i]];
     }
   }
 
   private static void match(long[] tags, long[] hashes, long[] found, int rows) {
     for (int i = 0; i < rows; i++) {
-      found[i] = Groups.matching(tags[i], Groups.pattern(hashes[i]));
+      found[i] = Tags.matching(tags[i], Tags.pattern(hashes[i]));
     }
   }
 
-  /** Replaces the tags by 0 if one matched, and otherwise by -1, or -2 if the group is full. */
-  private static void noteMisses(long[] found, long[] tags, int rows) {
+  /**
+   * Replaces the tags by {@link #UNSURE} if several matched or the group is full, and else by -1.
+   */
+  private static void noteDoubts(long[] found, long[] tags, int rows) {
     for (int i = 0; i < rows; i++) {
-      tags[i] = (((found[i] >>> 1) - 1) >> 63) & ((tags[i] >> 63) - 1);
+      tags[i] = ~((-(found[i] & (found[i] - 1)) | tags[i]) >>> 63);
     }
   }
 
   private static void pickSlots(long[] slots, long[] indexes, int rows) {
     for (int i = 0; i < rows; i++) {
-      slots[i] = Groups.firstSlot(slots[i]);
-    }
-    for (int i = 0; i < rows; i++) {
-      indexes[i] += Groups.wordOf(slots[i]);
+      slots[i] = Tags.firstSlot(slots[i]);
+      indexes[i] += slots[i];
     }
   }
 
-  private static void takeNumbers(
-      long[] words, long[] slots, long[] places, long[] misses, int rows) {
+  /** Of a slot with the key's hash, that leaves only the number. */
+  private static void removePrints(Groups groups, long[] hashes, long[] words, int rows) {
     for (int i = 0; i < rows; i++) {
-      places[i] = Groups.half(words[i], slots[i]) & ~(misses[i] >> 63);
-    }
-    for (int i = 0; i < rows; i++) {
-      misses[i] |= places[i];
+      words[i] ^= groups.print(hashes[i]);
     }
   }
 
-  private void toRows(int[] rowsByPlace, int rows) {
+  /** Replaces each slot by -1 if there is none or more than a number is left, and else by 0. */
+  private static void noteMisses(long[] words, int numberBits, long[] slots, int rows) {
     for (int i = 0; i < rows; i++) {
-      indexes[i] = rowsByPlace[(int) indexes[i]];
+      slots[i] = (-(words[i] >>> numberBits) | (slots[i] - 1)) >> 63;
+    }
+  }
+
+  private static void takeNumbers(long[] numbers, long[] misses, long[] candidates, int rows) {
+    for (int i = 0; i < rows; i++) {
+      candidates[i] = numbers[i] ^ ((numbers[i] ^ candidates[i]) & misses[i]);
     }
   }
 
   /** Makes each candidate whose key differs {@link #UNSURE}. */
-  private void checkLongs(long[] stored, long[] sought, int from, int rows) {
-    fetch(stored, indexes, fetched, rows);
-    System.arraycopy(sought, from, slots, 0, rows);
-    compare(fetched, slots, candidates, rows);
-  }
-
-  private static void compare(long[] stored, long[] sought, long[] candidates, int rows) {
-    for (int i = 0; i < rows; i++) {
-      long difference = stored[i] ^ sought[i];
-      stored[i] = ((difference | -difference) & ~candidates[i]) >> 63;
-    }
-    for (int i = 0; i < rows; i++) {
-      candidates[i] ^= (candidates[i] ^ UNSURE) & stored[i];
-    }
-  }
-
-  private void checkBytes(ByteKeys stored, ByteKeys sought, int from, int rows) {
+  private void checkValues(HashTable table, Keys sought, int from, int rows) {
     int count = 0;
     for (int i = 0; i < rows; i++) {
       listed[count] = i;
       count += (int) (~candidates[i] >>> 63);
     }
     for (int i = 0; i < count; i++) {
-      fetched[i] = stored.touch((int) indexes[listed[i]]);
+      indexes[i] = table.rowAt((int) candidates[listed[i]]);
+    }
+    if (table.keys instanceof ByteKeys stored) {
+      for (int i = 0; i < count; i++) {
+        fetched[i] = stored.touch((int) indexes[i]);
+      }
     }
     for (int i = 0; i < count; i++) {
-      int row = listed[i];
-      if (!sought.sameValue(from + row, stored, (int) indexes[row])) {
-        candidates[row] = UNSURE;
+      if (!sought.sameValue(from + listed[i], table.keys, (int) indexes[i])) {
+        candidates[listed[i]] = UNSURE;
       }
     }
   }
@@ -194,25 +139,5 @@ public final class Probe {
       }
     }
     return count;
-  }
-
-  private static int search(HashTable table, Keys keys, int row, long hash) {
-    int partition = PartitionedRows.partitionOf(hash, table.tables.length);
-    long[] groups = table.tables[partition];
-    for (int group = (int) Groups.home(hash, table.groups[partition]);
-        ;
-        group = Groups.next(groups, group)) {
-      for (long found = Groups.matching(groups[group], Groups.pattern(hash));
-          found != 0;
-          found &= found - 1) {
-        int place = Groups.number(groups, group, Groups.firstSlot(found));
-        if (table.keys.sameValue(table.rowAt(place), keys, row)) {
-          return place;
-        }
-      }
-      if (!Groups.isFull(groups[group])) {
-        return -1;
-      }
-    }
   }
 }

@@ -89,7 +89,7 @@ public abstract sealed class Keys permits LongKeys, ByteKeys {
     return compare(row, this, otherRow) == 0 ? 0 : 1;
   }
 
-  /** In place, as the compiler vectorises only loops that use one index. */
+  /** One to one. It works in place, as the compiler vectorises only loops that use one index. */
   static void mix(long[] values, int count, long seed) {
     for (int i = 0; i < count; i++) {
       long value = values[i] + seed;

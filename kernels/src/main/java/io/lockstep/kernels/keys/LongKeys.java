@@ -122,6 +122,7 @@ public final class LongKeys extends Keys {
     }
   }
 
+  /** No two keys have the same hash, and a hash table relies on that. */
   @Override
   public void hash(int from, int to, long seed, long[] out) {
     System.arraycopy(values, from, out, 0, to - from);

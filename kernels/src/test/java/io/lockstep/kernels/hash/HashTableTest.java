@@ -44,6 +44,44 @@ class HashTableTest {
     assertFinds(table, stored, form, SampleKeys.draw(random, spread, 1 + random.nextInt(1500)));
   }
 
+  /** No key is compared here, so its home, tag and print must tell it from every other. */
+  @Property(tries = 60, seed = "8")
+  void hashesThatDifferOnlyInTheBitsThatAPrintLacksAreToldApart(@ForAll long seed) {
+    Random random = new Random(seed);
+    int highBits = 1 + random.nextInt(14);
+    long low = random.nextLong() >>> highBits;
+    List<Long> alike =
+        LongStream.range(0, 1 << highBits).map(high -> high << -highBits | low).boxed().toList();
+    List<Long> stored =
+        new ArrayList<>(
+            alike.stream().filter(key -> random.nextInt(64) < 1 + (seed & 31)).limit(500).toList());
+    // Neighbours of the first fill its home and the groups after it, and push it far away.
+    random.longs(random.nextInt(600), 0, 1L << 32).forEach(bits -> stored.add(0, low ^ bits));
+    // One heavy key makes numbers wide, and leaves the other partitions as small as they can be.
+    stored.addAll(Collections.nCopies(new int[] {0, 3000, 1 << 17}[random.nextInt(3)], ~low));
+    KeyHash itself =
+        new KeyHash() {
+          @Override
+          public void hash(Keys keys, int from, int to, long[] out) {
+            System.arraycopy(((LongKeys) keys).values(), from, out, 0, to - from);
+          }
+
+          @Override
+          public boolean identifies(Keys keys) {
+            return true;
+          }
+        };
+    HashTable table =
+        new TableBuilder(
+                SampleKeys.LONGS.of(stored),
+                stored.size(),
+                itself,
+                Workers.CALLER,
+                new SpareArrays())
+            .build();
+    assertFinds(table, stored, SampleKeys.LONGS, alike);
+  }
+
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void tableIsTheSameOnAnyNumberOfThreads(boolean unique) {
@@ -51,13 +89,13 @@ class HashTableTest {
     List<Long> stored = unique ? drawn.stream().distinct().toList() : drawn;
     Keys keys = SampleKeys.LONGS.of(stored);
     HashTable alone = HashTable.build(keys, stored.size(), Workers.CALLER);
-    assertThat(alone.tables.length).isGreaterThan(3);
+    assertThat(alone.groups.partitions).isGreaterThan(3);
     assertThat(alone.runs == null).isEqualTo(unique);
     assertFinds(alone, stored, SampleKeys.LONGS, SampleKeys.draw(new Random(2), 1, 150_000));
     for (int threads : new int[] {2, 3, 16}) {
       HashTable shared =
           HashTable.build(keys, stored.size(), new Workers(NEW_THREADS, threads, () -> {}));
-      assertThat(Arrays.deepEquals(shared.tables, alone.tables)).isTrue();
+      assertThat(Arrays.equals(shared.groups.words, alone.groups.words)).isTrue();
       assertThat(IntStream.range(0, stored.size()))
           .allMatch(place -> shared.rowAt(place) == alone.rowAt(place));
     }
@@ -83,7 +121,7 @@ class HashTableTest {
       HashTable table =
           HashTable.build(SampleKeys.LONGS.of(stored), stored.size(), Workers.CALLER, spares);
       assertFinds(table, stored, SampleKeys.LONGS, LongStream.range(0, 2000).boxed().toList());
-      arrays.add(table.tables[0]);
+      arrays.add(table.groups.words);
       spares.discard(table);
     }
     assertThat(arrays.size()).isLessThan(30);
@@ -111,12 +149,12 @@ class HashTableTest {
   @EnabledIfSystemProperty(
       named = "hash.huge",
       matches = "true",
-      disabledReason = "needs a 10 GB heap")
+      disabledReason = "needs a 7 GB heap")
   void tableOfOverTwoGigabytesIsRight() {
-    int rows = 280_000_000;
+    int rows = 140_000_000;
     HashTable table = HashTable.build(ascending(rows), rows, new Workers(NEW_THREADS, 2, () -> {}));
     assertThat(table.bytes()).isGreaterThan(Integer.MAX_VALUE);
-    List<Long> sought = LongStream.range(0, 300_000).map(i -> i * 997).boxed().toList();
+    List<Long> sought = LongStream.range(0, 300_000).map(i -> i * 499).boxed().toList();
     int[] first = new int[sought.size()];
     new Probe().find(table, SampleKeys.LONGS.of(sought), first.length, first);
     assertThat(first)

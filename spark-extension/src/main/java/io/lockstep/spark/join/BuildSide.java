@@ -21,7 +21,7 @@ final class BuildSide implements AutoCloseable {
    * The collector must find each array a free stretch of heap, and fails to for larger ones even
    * when there is room. Spark's own pages stop at this size.
    */
-  private static final long LARGEST_LANE = 64 << 20;
+  private static final long LARGEST_ARRAY = 64 << 20;
 
   /** Threads for tasks that own several cores. They end when they are idle. */
   private static final Executor HELPERS = ThreadUtils.newDaemonCachedThreadPool("lockstep-build");
@@ -62,7 +62,8 @@ final class BuildSide implements AutoCloseable {
       while (lane.read(input.source())) {
         workspace.checkpoint();
         bytes = before + bytesFor(lane.size(), lane.retainedBytes());
-        if (lane.retainedBytes() > LARGEST_LANE
+        if (Math.max(lane.retainedBytes(), (long) lane.size() * HashTable.ARRAY_BYTES_PER_ROW)
+                > LARGEST_ARRAY
             || (!reservation.tryToGrow(bytes) && bytes > allowance)) {
           return false;
         }
