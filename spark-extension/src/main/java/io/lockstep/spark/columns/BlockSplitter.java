@@ -130,6 +130,10 @@ public final class BlockSplitter implements BlockStream {
       bytes += read.bytes(from, read.size());
     }
     sort(read.size(), starts[chunks]);
+    if (chunks == 0 && bytes >= mostBytes && bytes < mostBytes()) {
+      // To grow a chunk at a time would copy the buffer several times in each task.
+      buffer.reserveCopies(read, (int) (mostBytes() / bytes + 1));
+    }
     read.copyTo(buffer, order, 0, read.size());
     holding.update(
         read.retainedBytes()

@@ -95,6 +95,14 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
     return buffer;
   }
 
+  @Override
+  void reserveCopies(Column sample, int copies) {
+    super.reserveCopies(sample, copies);
+    if (sample instanceof BytesColumn bytes && !bytes.frozen) {
+      room(Math.toIntExact(bytes.totalLength(0, bytes.size) * copies));
+    }
+  }
+
   /** Where {@link #room} starts. */
   int used() {
     return used;
@@ -142,11 +150,16 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
   /** Copies the bytes of rows whose spans are in the source, and points the spans at the copies. */
   private void copyEach(byte[] source, int from, int to) {
     byte[] out = room(Math.toIntExact(totalLength(from, to)));
+    int[] rowStarts = starts;
+    int[] rowLengths = lengths;
+    int end = used;
     for (int row = from; row < to; row++) {
-      ShortCopy.copy(source, starts[row], out, used, lengths[row]);
-      starts[row] = used;
-      used += lengths[row];
+      int length = rowLengths[row];
+      ShortCopy.copy(source, rowStarts[row], out, end, length);
+      rowStarts[row] = end;
+      end += length;
     }
+    used = end;
   }
 
   private void copyAscending(byte[] source, int count) {
