@@ -122,9 +122,9 @@ final class Groups {
       long tags = words[group];
       for (long found = Tags.matching(tags, Tags.pattern(hash)); found != 0; found &= found - 1) {
         int slot = group + (int) Tags.firstSlot(found);
-        int number = number(slot);
         if ((words[slot] ^ print(hash)) >>> (numberBits + 1) == 0
-            && keys.sameValue(row, stored, storedRows == null ? number : storedRows[number])) {
+            && isSame(
+                keys, row, stored, storedRows == null ? number(slot) : storedRows[number(slot)])) {
           return slot;
         }
       }
@@ -132,6 +132,12 @@ final class Groups {
         return ~group;
       }
     }
+  }
+
+  /** A build often finds a row's own slot, and is then spared a cache miss. */
+  @SuppressWarnings("ReferenceEquality")
+  private static boolean isSame(Keys keys, int row, Keys stored, int storedRow) {
+    return (keys == stored && row == storedRow) || keys.sameValue(row, stored, storedRow);
   }
 
   private int next(int group, int partition) {

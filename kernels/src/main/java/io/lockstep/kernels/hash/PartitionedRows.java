@@ -13,7 +13,7 @@ final class PartitionedRows {
   static final int BATCH_ROWS = 1 << 15;
 
   /** A partition's groups then fit the second-level cache. */
-  private static final int PARTITION_ROWS = 1 << 14;
+  private static final int PARTITION_ROWS = 1 << 13;
 
   private static final int MOST_PARTITIONS = 1 << 11;
 
