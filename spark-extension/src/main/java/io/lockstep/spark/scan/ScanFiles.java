@@ -14,14 +14,11 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.FileSourceScanExec;
-import org.apache.spark.sql.execution.datasources.FileFormat;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetOptions;
@@ -51,14 +48,8 @@ public record ScanFiles(
   public static ScanFiles of(FileSourceScanExec scan) {
     HadoopFsRelation relation = scan.relation();
     SQLConf conf = relation.sparkSession().sessionState().conf();
-    HadoopSettings.Flat hadoop =
-        new HadoopSettings.Flat(
-            relation.sparkSession().sessionState().newHadoopConfWithOptions(relation.options()));
-    Broadcast<SerializableConfiguration> shared =
-        HadoopSettings.broadcast(relation.sparkSession().sparkContext(), hadoop);
+    ScanBroadcasts shared = ScanBroadcasts.of(relation);
     boolean batches = relation.fileFormat().supportBatch(relation.sparkSession(), scan.schema());
-    Map<String, String> options = new HashMap<>(Scala.map(relation.options()));
-    options.put(FileFormat.OPTION_RETURNING_BATCH(), String.valueOf(batches));
     return new ScanFiles(
         scan.requiredSchema(),
         relation.partitionSchema(),
@@ -66,17 +57,8 @@ public record ScanFiles(
             conf,
             new ParquetOptions(relation.options(), conf),
             Scala.list(scan.pushedDownFilters())),
-        shared,
-        relation
-            .fileFormat()
-            .buildReaderWithPartitionValues(
-                relation.sparkSession(),
-                relation.dataSchema(),
-                relation.partitionSchema(),
-                scan.requiredSchema(),
-                scan.pushedDownFilters(),
-                Scala.map(options),
-                hadoop),
+        shared.hadoop(),
+        shared.sparkReader(scan, batches),
         batches);
   }
 
