@@ -170,6 +170,23 @@ class DecoderTest extends FileTest {
   }
 
   @Test
+  void sparksReaderFollowsEachQuerysSettingsAndFilters() throws IOException {
+    set("spark.sql.parquet.datetimeRebaseModeInWrite", "LEGACY");
+    Path file =
+        writtenBySpark(
+            "SELECT id k, DATE'1001-01-01' old, id V FROM range(0, 3500, 1, 1)",
+            Map.of("parquet.page.size", "900"));
+    assertThat(ParquetProbe.undecodable(spark, file)).containsExactly("old");
+    declare(file, "k BIGINT, old DATE, v BIGINT");
+
+    merges(2, ALL_ROWS + " WHERE k < 100");
+    merges(2, ALL_ROWS + " WHERE k < 3000");
+    merges(2, ALL_ROWS);
+    set("spark.sql.caseSensitive", true);
+    merges(2, ALL_ROWS);
+  }
+
+  @Test
   void missingFileIsSparksError() throws IOException {
     Path file = writtenBySpark("SELECT id k FROM range(9)", Map.of());
     spark.table("t").count();

@@ -1,23 +1,12 @@
 package io.lockstep.spark.columns;
 
-import java.lang.ref.SoftReference;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
 
-/**
- * Blocks end to end, in arrays of one size that pass from task to task. New memory would cost a
- * page fault every few hundred rows, and the collector would copy it. Not thread-safe.
- */
+/** Blocks end to end, in arrays of one size that pass from task to task. Not thread-safe. */
 final class Slabs {
   /** Small, as the collector gives a large array whole regions, which can take twice its length. */
   private static final int SLAB_BYTES = 64 << 10;
-
-  /** At most a 32nd of the heap, which the collector takes back when it is short. */
-  private static final BlockingQueue<SoftReference<byte[]>> SPARE =
-      new LinkedBlockingQueue<>(
-          (int) Math.min(Integer.MAX_VALUE, Runtime.getRuntime().maxMemory() / 32 / SLAB_BYTES));
 
   private final List<byte[]> slabs = new ArrayList<>();
   private long end;
@@ -36,7 +25,7 @@ final class Slabs {
     for (int done = 0, step; done < block.length(); done += step, end += step) {
       int at = (int) (end % SLAB_BYTES);
       if (at == 0) {
-        slabs.add(take());
+        slabs.add(SpareBytes.SHARED.take(SLAB_BYTES));
       }
       step = Math.min(block.length() - done, SLAB_BYTES - at);
       System.arraycopy(block.data, block.start + done, slabAt(end), at, step);
@@ -65,17 +54,11 @@ final class Slabs {
 
   /** Lets others overwrite the arrays. */
   void passOn() {
-    slabs.forEach(slab -> SPARE.offer(new SoftReference<>(slab)));
+    slabs.forEach(SpareBytes.SHARED::give);
     drop();
   }
 
   private byte[] slabAt(long offset) {
     return slabs.get((int) (offset / SLAB_BYTES));
-  }
-
-  private static byte[] take() {
-    SoftReference<byte[]> spare = SPARE.poll();
-    byte[] slab = spare == null ? null : spare.get();
-    return slab == null ? new byte[SLAB_BYTES] : slab;
   }
 }

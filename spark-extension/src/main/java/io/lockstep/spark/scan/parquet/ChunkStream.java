@@ -1,6 +1,5 @@
 package io.lockstep.spark.scan.parquet;
 
-import io.lockstep.kernels.keys.Buffers;
 import java.io.IOException;
 import java.io.InputStream;
 
@@ -84,7 +83,7 @@ final class ChunkStream extends InputStream {
   }
 
   private void reserve(int length) {
-    own = Buffers.atLeast(own, Math.addExact(length, PageBytes.SLACK));
+    own = file.buffers.atLeast(own, Math.addExact(length, PageBytes.SLACK), own.length);
     buffer = own;
   }
 

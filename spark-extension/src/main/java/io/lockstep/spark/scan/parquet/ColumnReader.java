@@ -1,6 +1,5 @@
 package io.lockstep.spark.scan.parquet;
 
-import io.lockstep.kernels.keys.Buffers;
 import io.lockstep.spark.columns.BytesColumn;
 import io.lockstep.spark.columns.Column;
 import io.lockstep.spark.columns.Columns;
@@ -27,6 +26,7 @@ final class ColumnReader implements FieldReader {
   private final FileColumn column;
   private final Iterator<FileColumn.Chunk> chunks;
   private final Decompressor decompressor;
+  private final FileBuffers buffers;
   private final ChunkStream stream;
   private final ValueDecoders decoders;
   private final Column skipped;
@@ -54,6 +54,7 @@ final class ColumnReader implements FieldReader {
     this.column = column;
     this.chunks = column.chunks().iterator();
     this.decompressor = decompressor;
+    this.buffers = file.buffers;
     this.stream = new ChunkStream(file, readAhead);
     this.decoders = new ValueDecoders(column.parquetType());
     this.skipped = Columns.create(column.type());
@@ -247,7 +248,7 @@ final class ColumnReader implements FieldReader {
       return stored;
     }
     PageBytes.require(length >= 0 && length <= chunkBytes, "a page is larger than its column");
-    page = Buffers.atLeast(page, Math.addExact(length, PageBytes.SLACK));
+    page = buffers.atLeast(page, Math.addExact(length, PageBytes.SLACK), 0);
     decompressor.decompress(codec, stored, page, length);
     return new PageBytes(page, 0, length);
   }

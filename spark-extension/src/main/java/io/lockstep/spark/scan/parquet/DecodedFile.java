@@ -96,6 +96,7 @@ public final class DecodedFile implements BatchSource {
     for (; range < ranges.size(); range++) {
       row = Math.max(row, ranges.get(range).from());
       if (row < ranges.get(range).to()) {
+        file.buffers.use();
         return true;
       }
     }

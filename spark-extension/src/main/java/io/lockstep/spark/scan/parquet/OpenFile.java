@@ -1,6 +1,5 @@
 package io.lockstep.spark.scan.parquet;
 
-import io.lockstep.kernels.keys.Buffers;
 import io.lockstep.spark.shim.Changes40;
 import java.io.EOFException;
 import java.io.IOException;
@@ -22,6 +21,8 @@ final class OpenFile implements InputFile, AutoCloseable {
 
   /** Small, since reads are large and a larger buffer would only copy them once more. */
   private static final int STREAM_BUFFER_BYTES = 4 << 10;
+
+  final FileBuffers buffers = new FileBuffers();
 
   private final Path path;
   private final long length;
@@ -64,7 +65,7 @@ final class OpenFile implements InputFile, AutoCloseable {
 
   /** Room that any column may overwrite. */
   byte[] scratch(int bytes) {
-    scratch = Buffers.atLeast(scratch, bytes);
+    scratch = buffers.atLeast(scratch, bytes, 0);
     return scratch;
   }
 
@@ -89,7 +90,7 @@ final class OpenFile implements InputFile, AutoCloseable {
   byte[] tail() throws IOException {
     if (tail.length == 0) {
       int count = (int) (length - tailStart());
-      tail = new byte[count + PageBytes.SLACK];
+      tail = buffers.atLeast(tail, count + PageBytes.SLACK, 0);
       fetch(tailStart(), tail, 0, count);
     }
     return tail;
@@ -126,6 +127,7 @@ final class OpenFile implements InputFile, AutoCloseable {
   @Override
   public void close() throws IOException {
     if (--users == 0) {
+      buffers.close();
       stream.close();
     }
   }
