@@ -126,7 +126,7 @@ public class HashBenchmark {
 
   @Benchmark
   @Warmup(iterations = 26, time = 200, timeUnit = TimeUnit.MILLISECONDS)
-  @Measurement(iterations = 65, time = 200, timeUnit = TimeUnit.MILLISECONDS)
+  @Measurement(iterations = 117, time = 200, timeUnit = TimeUnit.MILLISECONDS)
   public Object build(Rows stored, Built built) {
     String[] words = built.table.split(" ", -1);
     return Index.of(
