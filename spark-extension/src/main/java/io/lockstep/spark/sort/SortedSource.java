@@ -8,11 +8,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Sorts a source: in memory if it fits one buffer, and otherwise through stored runs. */
 public final class SortedSource implements BatchSource {
-  /** A small buffer is sorted in the cache. Later ones grow, so that the runs stay few. */
-  private static final int FEWEST_BATCHES = 2;
+  /** The first runs are small enough to be sorted in the cache. */
+  private static final int SMALL_RUNS = 20;
 
-  private static final int MOST_BATCHES = 8;
-  private static final int RUNS_PER_GROWTH = 3;
+  /** Later ones are large, so that one merge still takes them all. */
+  private static final int BATCHES_IN_LARGE_RUN = 8;
 
   private final Order order;
   private final BatchSource input;
@@ -50,9 +50,9 @@ public final class SortedSource implements BatchSource {
   /** Leaves the buffer sorted, and says whether the input may have more. */
   private boolean fill(SortBuffer buffer) {
     Limits limits = order.workspace().limits();
-    int stored = runs == null ? 0 : runs.runs().size();
-    int batches = Math.min(MOST_BATCHES, FEWEST_BATCHES + stored / RUNS_PER_GROWTH);
-    long most = Math.min(limits.spillBytes(), batches * limits.batchBytes());
+    boolean small = runs == null || runs.runs().size() < SMALL_RUNS;
+    long wanted = small ? limits.batchBytes() * 3 / 4 : limits.batchBytes() * BATCHES_IN_LARGE_RUN;
+    long most = Math.min(limits.spillBytes(), wanted);
     Batch rows = buffer.refill();
     long bytes = 0;
     boolean more;
