@@ -65,6 +65,7 @@ public final class SpareBytes {
     return stack == null ? null : pop(length, stack);
   }
 
+  /** Does not look the stack up, which would count as a use of its length. */
   private byte @Nullable [] pop(int length, Deque<SoftReference<byte[]>> stack) {
     if (stack.size() == 1) {
       stacks.remove(length);
