@@ -1,5 +1,6 @@
 package io.lockstep.kernels.combine;
 
+import io.lockstep.kernels.keys.Apart;
 import io.lockstep.kernels.keys.Keys;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +56,7 @@ public abstract class JoinStep extends Stage {
         size = 0;
         return false;
       }
-      size = combiner.resume(left, right);
+      size = Apart.get(() -> combiner.resume(left, right));
     } while (size == 0);
     takeKeys(input.keys(), kind.keepsUnmatchedRight() ? rightKeys : null);
     return true;

@@ -2,6 +2,7 @@ package io.lockstep.kernels.hash;
 
 import io.lockstep.kernels.combine.Condition;
 import io.lockstep.kernels.combine.JoinStep;
+import io.lockstep.kernels.keys.Apart;
 import io.lockstep.kernels.keys.Buffers;
 
 /** Joins each chunk with a whole table as one window, whose right rows are the table's places. */
@@ -72,7 +73,7 @@ final class HashStep extends JoinStep {
       window.leftTo = input.size();
       matches.first = Buffers.atLeast(matches.first, window.leftTo + 1);
       matches.reservePlaces(window);
-      probe.find(table, input.keys(), window.leftTo, matches.first);
+      Apart.run(() -> probe.find(table, input.keys(), window.leftTo, matches.first));
     } else if (kind.keepsUnmatchedRight() && window.rightSettled < table.size) {
       window.leftTo = 0;
       window.rightSettled = table.size;

@@ -2,6 +2,7 @@ package io.lockstep.kernels.merge;
 
 import io.lockstep.kernels.combine.Matches;
 import io.lockstep.kernels.combine.Window;
+import io.lockstep.kernels.keys.Apart;
 import io.lockstep.kernels.keys.Buffers;
 import io.lockstep.kernels.keys.ByteKeys;
 import io.lockstep.kernels.keys.Keys;
@@ -30,7 +31,7 @@ final class Matcher {
     if (window.leftFrom == window.leftTo) {
       return;
     }
-    window.rightTo = rightEnd(left, right, window);
+    window.rightTo = Apart.get(() -> rightEnd(left, right, window));
     if (window.rightFrom == window.rightTo) {
       Arrays.fill(matches.first, window.leftFrom, window.leftTo, -1);
       Arrays.fill(matches.reservePlaces(window), window.leftFrom, window.leftTo, window.rightFrom);
@@ -46,7 +47,8 @@ final class Matcher {
     if (window.rightTo - window.rightFrom > GALLOP_RATIO * (window.leftTo - window.leftFrom)) {
       BranchlessMerge.gallop(lefts, rights, window, matches.reservePlaces(window));
       BranchlessMerge.pickEqual(lefts, rights, window, matches);
-    } else if (needsPlaces || !narrow.tryToMatch(left, lefts, right, rights, window, matches)) {
+    } else if (needsPlaces
+        || !Apart.get(() -> narrow.tryToMatch(left, lefts, right, rights, window, matches))) {
       BranchlessMerge.place(lefts, rights, window, matches.reservePlaces(window));
       BranchlessMerge.pickEqual(lefts, rights, window, matches);
     }
@@ -54,7 +56,7 @@ final class Matcher {
     boolean exact =
         Keys.prefixesDecide(width, shared)
             && width == right.width(window.rightFrom, window.rightTo);
-    if (!exact && !prefixesWereRight(left, right, window, matches.first)) {
+    if (!exact && !Apart.get(() -> prefixesWereRight(left, right, window, matches.first))) {
       matches.reservePlaces(window);
       breakTies(left, right, lefts, rights, window, matches);
     }

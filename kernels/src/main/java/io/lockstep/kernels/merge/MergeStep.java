@@ -1,6 +1,7 @@
 package io.lockstep.kernels.merge;
 
 import io.lockstep.kernels.combine.JoinStep;
+import io.lockstep.kernels.keys.Apart;
 import io.lockstep.kernels.keys.Keys;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +61,11 @@ final class MergeStep extends JoinStep {
       leftRow = 0;
       leftSize = input.size();
     }
+    Apart.run(this::openAtLeftRow);
+    return true;
+  }
+
+  private void openAtLeftRow() {
     coverLeft();
     int leftTo = leftRowsCovered();
     if (leftTo > leftRow) {
@@ -67,7 +73,6 @@ final class MergeStep extends JoinStep {
     } else {
       openAtEndOfRight();
     }
-    return true;
   }
 
   /** Reads the lane until it is past the chunk's last key or has no more room. */
@@ -188,7 +193,7 @@ final class MergeStep extends JoinStep {
 
   private void advance(int dropped) {
     checkpoint.run();
-    rightEnded = !lane.advance(dropped);
+    rightEnded = !Apart.get(() -> lane.advance(dropped));
     window.rightBase += dropped;
     rightRow = 0;
   }
@@ -201,7 +206,8 @@ final class MergeStep extends JoinStep {
     window.rightSettled = rightSettled;
     window.firstUnsettled = inLongRun ? longRunStart : window.rightBase + rightRow;
     window.runContinues = false;
-    matcher.match(input.keys(), rightKeys, window, kind.keepsUnmatchedRight(), matches);
+    Apart.run(
+        () -> matcher.match(input.keys(), rightKeys, window, kind.keepsUnmatchedRight(), matches));
     combine();
     rightRow = rightSettled;
   }

@@ -66,13 +66,6 @@ public final class Batch {
     }
   }
 
-  /** Makes room for that many times the sample's rows. */
-  void reserveCopies(Batch sample, int copies) {
-    for (int i = 0; i < columns.length; i++) {
-      columns[i].reserveCopies(sample.columns[i], copies);
-    }
-  }
-
   public void clear() {
     for (Column column : columns) {
       column.clear();

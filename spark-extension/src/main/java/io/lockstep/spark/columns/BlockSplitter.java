@@ -1,15 +1,17 @@
 package io.lockstep.spark.columns;
 
+import io.lockstep.kernels.keys.Apart;
 import io.lockstep.kernels.keys.Buffers;
 import io.lockstep.kernels.keys.CountingSort;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Deals a source's rows out to slices, as blocks. All slices share one buffer, so its size does not
- * follow their number. It is filled in chunks, each sorted by slice while it is in the cache.
+ * Deals a source's rows out to slices, as blocks. All slices share a few chunks, so their size does
+ * not follow the number of slices. Each chunk is sorted by slice while it is in the cache.
  */
 public final class BlockSplitter implements BlockStream {
   /** Owns the batch that a chunk is read into, and knows each row's slice. */
@@ -35,10 +37,12 @@ public final class BlockSplitter implements BlockStream {
   private final Workspace workspace;
   private final Workspace.Holding holding;
   private final BlockWriter writer = new BlockWriter();
-  private final Batch buffer;
   private final Batch rows;
 
-  /** By chunk: where each slice starts in the buffer, and where the last one ends. */
+  /** By chunk. One batch for all would be large enough to make the collector start marking. */
+  private final Batch[] buffers;
+
+  /** By chunk: where each slice starts, and where the last one ends. */
   private final int[][] starts;
 
   private int[] places = new int[0];
@@ -57,7 +61,7 @@ public final class BlockSplitter implements BlockStream {
     this.workspace = workspace;
     this.holding = workspace.newHolding();
     this.starts = new int[MOST_CHUNKS][router.slices() + 1];
-    this.buffer = new Batch(types);
+    this.buffers = Stream.generate(() -> new Batch(types)).limit(MOST_CHUNKS).toArray(Batch[]::new);
     this.rows = new Batch(types);
     this.slice = router.slices();
   }
@@ -68,9 +72,9 @@ public final class BlockSplitter implements BlockStream {
     rows.clear();
     while (slice < router.slices() || fill()) {
       int current = slice;
-      takeRows();
+      Apart.run(this::takeRows);
       if (rows.size() > 0) {
-        return writer.encode(rows, 0, rows.size(), current);
+        return Apart.get(() -> writer.encode(rows, 0, rows.size(), current));
       }
     }
     holding.update(0);
@@ -86,6 +90,7 @@ public final class BlockSplitter implements BlockStream {
   private void takeRows() {
     Limits limits = workspace.limits();
     for (long bytes = 0; chunk < chunks; chunk++, taken = 0) {
+      Batch buffer = buffers[chunk];
       int end = starts[chunk][slice + 1];
       for (int from = starts[chunk][slice] + taken, count;
           from < end;
@@ -104,7 +109,6 @@ public final class BlockSplitter implements BlockStream {
   }
 
   private boolean fill() {
-    buffer.clear();
     long bytes = 0;
     for (chunks = 0; chunks < MOST_CHUNKS && bytes < mostBytes(); chunks++) {
       long added =
@@ -124,20 +128,15 @@ public final class BlockSplitter implements BlockStream {
     Batch read = router.refill();
     long bytes = 0;
     for (int from = 0;
-        from < mostRows && bytes < mostBytes && source.read(read);
+        from < mostRows && bytes < mostBytes && Apart.get(() -> source.read(read));
         from = read.size()) {
       workspace.checkpoint();
       bytes += read.bytes(from, read.size());
     }
-    sort(read.size(), starts[chunks]);
-    if (chunks == 0 && bytes >= mostBytes && bytes < mostBytes()) {
-      // To grow a chunk at a time would copy the buffer several times in each task.
-      buffer.reserveCopies(read, (int) (mostBytes() / bytes + 1));
-    }
-    read.copyTo(buffer, order, 0, read.size());
+    Apart.run(() -> sort(read));
     holding.update(
         read.retainedBytes()
-            + buffer.retainedBytes()
+            + Arrays.stream(buffers).mapToLong(Batch::retainedBytes).sum()
             + rows.retainedBytes()
             + writer.retainedBytes()
             + (long) BYTES_PER_ROW * order.length);
@@ -148,19 +147,19 @@ public final class BlockSplitter implements BlockStream {
   private long mostBytes() {
     long room = workspace.limits().batchBytes() * (workspace.isShortOfMemory() ? 1 : MOST_BATCHES);
     return Math.min(
-        room, (long) router.slices() * (BLOCK_BYTES + BYTES_PER_COLUMN * buffer.columns().length));
+        room, (long) router.slices() * (BLOCK_BYTES + BYTES_PER_COLUMN * rows.columns().length));
   }
 
-  private void sort(int count, int[] sliceStarts) {
+  private void sort(Batch read) {
+    int count = read.size();
     places = Buffers.atLeast(places, count);
     order = Buffers.atLeast(order, count);
     router.route(places);
-    CountingSort.place(places, count, sliceStarts);
+    CountingSort.place(places, count, starts[chunks]);
     for (int row = 0; row < count; row++) {
       order[places[row]] = row;
     }
-    for (int i = 0; i < sliceStarts.length; i++) {
-      sliceStarts[i] += buffer.size();
-    }
+    buffers[chunks].clear();
+    read.copyTo(buffers[chunks], order, 0, count);
   }
 }

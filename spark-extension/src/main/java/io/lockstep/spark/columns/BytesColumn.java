@@ -95,14 +95,6 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
     return buffer;
   }
 
-  @Override
-  void reserveCopies(Column sample, int copies) {
-    super.reserveCopies(sample, copies);
-    if (sample instanceof BytesColumn bytes && !bytes.frozen) {
-      room(Math.toIntExact(bytes.totalLength(0, bytes.size) * copies));
-    }
-  }
-
   /** Where {@link #room} starts. */
   int used() {
     return used;

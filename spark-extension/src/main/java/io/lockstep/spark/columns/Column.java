@@ -86,11 +86,6 @@ public abstract class Column extends ColumnVector {
     }
   }
 
-  /** Makes room for that many times the sample's rows. */
-  void reserveCopies(Column sample, int copies) {
-    reserve(Math.multiplyExact(sample.size, copies));
-  }
-
   public final void clear() {
     truncate(0);
   }

@@ -1,5 +1,6 @@
 package io.lockstep.spark.columns;
 
+import io.lockstep.kernels.keys.Apart;
 import io.lockstep.kernels.keys.ByteKeys;
 import io.lockstep.kernels.keys.Keys;
 import io.lockstep.kernels.keys.LongKeys;
@@ -52,7 +53,7 @@ public final class KeyedBatch {
   }
 
   public boolean read(BatchSource source) {
-    boolean more = source.read(rows);
+    boolean more = Apart.get(() -> source.read(rows));
     index();
     return more;
   }

@@ -1,5 +1,6 @@
 package io.lockstep.spark.exec;
 
+import io.lockstep.kernels.keys.Apart;
 import io.lockstep.spark.columns.Workspace;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -57,7 +58,7 @@ abstract class NodeOutput extends AbstractIterator<ColumnarBatch> implements Aut
   @Override
   public final boolean hasNext() {
     if (!ready && !closed) {
-      int rows = fill();
+      int rows = Apart.get(this::fill);
       batch.setNumRows(rows);
       ready = rows > 0;
       if (!ready) {

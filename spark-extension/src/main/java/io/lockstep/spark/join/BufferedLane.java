@@ -1,5 +1,6 @@
 package io.lockstep.spark.join;
 
+import io.lockstep.kernels.keys.Apart;
 import io.lockstep.kernels.keys.Keys;
 import io.lockstep.kernels.keys.LongKeys;
 import io.lockstep.kernels.keys.OrderCheck;
@@ -74,7 +75,7 @@ final class BufferedLane implements Lane, AutoCloseable {
     // Rows that the scan has checked need no second pass, but the last is one to compare later rows
     // with.
     boolean checked = more && window.hasPlainKeys() && source.hasDistinctKeys();
-    if (!order.accept(keys(), checked ? size() - 1 : from, size())) {
+    if (!Apart.get(() -> order.accept(keys(), checked ? size() - 1 : from, size()))) {
       throw new IllegalStateException(
           "An input of a Lockstep join is not in the order that its plan node reports, so a merge join would lose rows."
               + " If it is a bucketed table, unset spark.sql.legacy.bucketedTableScan.outputOrdering or rewrite the table.");

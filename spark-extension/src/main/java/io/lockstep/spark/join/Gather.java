@@ -1,6 +1,7 @@
 package io.lockstep.spark.join;
 
 import io.lockstep.kernels.combine.Stage;
+import io.lockstep.kernels.keys.Apart;
 import io.lockstep.spark.columns.Batch;
 import io.lockstep.spark.columns.Column;
 import io.lockstep.spark.columns.Columns;
@@ -48,16 +49,16 @@ final class Gather implements JoinedRows {
   public int next() {
     workspace.checkpoint();
     if (row == end) {
-      if (!top.next()) {
+      if (!Apart.get(top::next)) {
         return 0;
       }
-      slots.resolve();
+      Apart.run(slots::resolve);
       row = 0;
       end = top.size();
     }
     Limits limits = workspace.limits();
     int asked = Math.min(end - row, mostRows);
-    int count = limits.rowsThatFit(asked, this::gather);
+    int count = Apart.get(() -> limits.rowsThatFit(asked, this::gather));
     if (count < asked) {
       mostRows = count;
     } else if (count == mostRows && gatheredBytes <= limits.batchBytes() / 2) {

@@ -3,6 +3,7 @@ package io.lockstep.spark.join;
 import io.lockstep.kernels.combine.KeyStream;
 import io.lockstep.kernels.hash.HashChain;
 import io.lockstep.kernels.hash.SpareArrays;
+import io.lockstep.kernels.keys.Apart;
 import io.lockstep.kernels.keys.Keys;
 import io.lockstep.spark.columns.BatchSource;
 import io.lockstep.spark.columns.Column;
@@ -52,10 +53,7 @@ final class HashJoin implements JoinedRows {
   @Override
   public int next() {
     if (rows == null && !closed) {
-      rows =
-          build.tryToLoad(lanes.subList(1, lanes.size()))
-              ? probe()
-              : new SpilledJoin(wiring, lanes, build, depth);
+      rows = Apart.get(this::open);
     }
     int count = rows == null ? 0 : rows.next();
     if (count == 0) {
@@ -64,7 +62,10 @@ final class HashJoin implements JoinedRows {
     return count;
   }
 
-  private JoinedRows probe() {
+  private JoinedRows open() {
+    if (!build.tryToLoad(lanes.subList(1, lanes.size()))) {
+      return new SpilledJoin(wiring, lanes, build, depth);
+    }
     Workspace workspace = wiring.workspace();
     return wiring.gather(
         new HashChain(first, workspace.limits().batchRows(), workspace::checkpoint),

@@ -1,5 +1,6 @@
 package io.lockstep.spark.join;
 
+import io.lockstep.kernels.keys.Apart;
 import io.lockstep.spark.columns.BatchSource;
 import io.lockstep.spark.columns.Block;
 import io.lockstep.spark.columns.BlockStore;
@@ -61,7 +62,7 @@ abstract class TurnJoin implements JoinedRows {
   /** Files blocks until they end, which it reports, or until their rows take that many bytes. */
   final boolean file(int lane, BlockStream stream, long mostBytes) {
     for (long bytes = 0; bytes < mostBytes; ) {
-      Block block = stream.nextBlock();
+      Block block = Apart.get(stream::nextBlock);
       if (block == null) {
         return true;
       }
@@ -88,12 +89,12 @@ abstract class TurnJoin implements JoinedRows {
       started = true;
       fileLanes();
       // Even with nothing filed, as the first lane may still have rows.
-      turn = nextTurn();
+      turn = Apart.get(this::nextTurn);
     }
     int count = turn == null ? 0 : turn.next();
     while (count == 0 && !shelves.isEmpty()) {
       endTurn();
-      turn = nextTurn();
+      turn = Apart.get(this::nextTurn);
       count = turn.next();
     }
     return count;

@@ -1,5 +1,6 @@
 package io.lockstep.spark.rows;
 
+import io.lockstep.kernels.keys.Apart;
 import io.lockstep.kernels.keys.Buffers;
 import io.lockstep.spark.columns.Batch;
 import io.lockstep.spark.columns.BatchSource;
@@ -49,7 +50,7 @@ public final class BatchFilter {
       @Override
       public boolean read(Batch into) {
         int from = into.size();
-        while (into.size() == from && source.read(into)) {
+        while (into.size() == from && Apart.get(() -> source.read(into))) {
           workspace.checkpoint();
           filter(into, from);
         }

@@ -1,5 +1,6 @@
 package io.lockstep.spark.scan;
 
+import io.lockstep.kernels.keys.Apart;
 import io.lockstep.kernels.keys.Keys;
 import io.lockstep.kernels.keys.OrderCheck;
 import io.lockstep.spark.columns.Batch;
@@ -66,7 +67,7 @@ final class BucketFile implements BatchSource {
   public boolean read(Batch into) {
     try {
       if (source == null) {
-        source = open();
+        source = Apart.get(this::open);
       }
       if (checked != null && !checked.nextRowsAreInOrder()) {
         source = sorted(checked);

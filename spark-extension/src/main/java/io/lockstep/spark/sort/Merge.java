@@ -1,5 +1,6 @@
 package io.lockstep.spark.sort;
 
+import io.lockstep.kernels.keys.Apart;
 import io.lockstep.kernels.keys.Keys;
 import io.lockstep.spark.columns.Batch;
 import io.lockstep.spark.columns.BatchSource;
@@ -98,7 +99,7 @@ final class Merge implements BatchSource {
     if (inputs.isEmpty()) {
       return false;
     }
-    fillWindow();
+    Apart.run(this::fillWindow);
     return window.read(into);
   }
 

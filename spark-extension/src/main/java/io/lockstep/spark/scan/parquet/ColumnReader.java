@@ -1,5 +1,6 @@
 package io.lockstep.spark.scan.parquet;
 
+import io.lockstep.kernels.keys.Apart;
 import io.lockstep.spark.columns.BytesColumn;
 import io.lockstep.spark.columns.Column;
 import io.lockstep.spark.columns.Columns;
@@ -68,7 +69,7 @@ final class ColumnReader implements FieldReader {
       if (pageEnd == chunkEnd || chunkEnd <= target) {
         startChunk();
       } else {
-        readPage(target);
+        Apart.run(() -> readPage(target));
       }
     }
     while (row < target) {
@@ -95,7 +96,7 @@ final class ColumnReader implements FieldReader {
     row += rows;
     levels.read(rows);
     if (levels.areComplete()) {
-      values.read(into, levels.entries());
+      readValues(into, levels.entries());
       return;
     }
     int count = levels.findRows(column.place());
@@ -105,10 +106,14 @@ final class ColumnReader implements FieldReader {
       present += defined[i];
     }
     int at = into.size();
-    values.read(into, present);
+    readValues(into, present);
     if (present < count) {
       ((FlatColumn) into).spread(at, defined, count);
     }
+  }
+
+  private void readValues(Column into, int count) {
+    Apart.run(() -> values.read(into, count));
   }
 
   @Override

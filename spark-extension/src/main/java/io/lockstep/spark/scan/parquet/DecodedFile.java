@@ -1,8 +1,10 @@
 package io.lockstep.spark.scan.parquet;
 
+import io.lockstep.kernels.keys.Apart;
 import io.lockstep.kernels.keys.Keys;
 import io.lockstep.spark.columns.Batch;
 import io.lockstep.spark.columns.BatchSource;
+import io.lockstep.spark.columns.Column;
 import io.lockstep.spark.columns.Limits;
 import io.lockstep.spark.columns.Workspace;
 import java.io.IOException;
@@ -82,7 +84,7 @@ public final class DecodedFile implements BatchSource {
       return false;
     }
     try {
-      int count = readStoredColumns(into);
+      int count = Apart.get(() -> readStoredColumns(into));
       repeatConstants(into, count);
       workspace.task().taskMetrics().inputMetrics().incRecordsRead(count);
     } catch (IOException e) {
@@ -121,7 +123,7 @@ public final class DecodedFile implements BatchSource {
       int count = (int) Math.min(stop - row, bytesLeft / rowBytes + 1);
       for (int i = 0; i < readers.length; i++) {
         if (keyPages != null && i == keyOrdinal) {
-          keyPages.read(into.column(i), row, count);
+          readKeys(keyPages, into.column(i), count);
         } else {
           readers[i].read(into.column(i), count);
         }
@@ -130,6 +132,10 @@ public final class DecodedFile implements BatchSource {
       bytesLeft -= count * rowBytes;
     }
     return (int) (row - start);
+  }
+
+  private void readKeys(KeyPages pages, Column into, int count) throws IOException {
+    Apart.run(() -> pages.read(into, row, count));
   }
 
   private void repeatConstants(Batch into, int count) {

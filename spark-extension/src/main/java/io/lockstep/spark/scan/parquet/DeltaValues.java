@@ -5,6 +5,9 @@ import io.lockstep.spark.columns.LongColumn;
 
 /** DELTA_BINARY_PACKED: blocks of miniblocks, each of differences packed at its own width. */
 final class DeltaValues implements Values {
+  /** Two such values lie within one word, wherever in a byte they start. */
+  private static final int PAIRED_BITS = 28;
+
   private final PageBytes in;
   private final boolean narrow;
   private final int miniblocks;
@@ -111,7 +114,15 @@ final class DeltaValues implements Values {
     long least = leastDelta;
     long sum = value;
     long next = bit;
-    for (int i = from; i < to; i++, next += bits) {
+    int i = from;
+    for (; bits <= PAIRED_BITS && i < to - 1; i += 2, next += 2L * bits) {
+      long pair = PageBytes.longAt(data, (int) (next >>> 3)) >>> (next & 7);
+      sum += least + (pair & mask);
+      out[i] = sum;
+      sum += least + ((pair >>> bits) & mask);
+      out[i + 1] = sum;
+    }
+    for (; i < to; i++, next += bits) {
       int offset = (int) (next >>> 3);
       long delta = PageBytes.longAt(data, offset) >>> (next & 7);
       if (bits > 56) {

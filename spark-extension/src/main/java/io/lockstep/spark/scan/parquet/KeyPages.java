@@ -1,5 +1,6 @@
 package io.lockstep.spark.scan.parquet;
 
+import io.lockstep.kernels.keys.Apart;
 import io.lockstep.kernels.keys.Keys;
 import io.lockstep.kernels.keys.OrderCheck;
 import io.lockstep.spark.columns.Column;
@@ -34,18 +35,22 @@ final class KeyPages {
   /** Moves forwards to a row, and returns the end of its page. */
   long seek(long row) throws IOException {
     if (row >= pageEnd) {
-      heldStart = row;
-      pageEnd = reader.seek(row);
-      PageBytes.require(
-          pageEnd - row <= PageBounds.MOST_PAGE_ROWS,
-          "a page has more rows than the page index says");
-      long step = reader.leastStep();
-      mayRepeat |= step == 0;
-      held.clear();
-      reader.read(held.rows().column(0), step < 0 ? (int) (pageEnd - row) : 1);
-      check();
+      Apart.run(() -> startPage(row));
     }
     return pageEnd;
+  }
+
+  private void startPage(long row) throws IOException {
+    heldStart = row;
+    pageEnd = reader.seek(row);
+    PageBytes.require(
+        pageEnd - row <= PageBounds.MOST_PAGE_ROWS,
+        "a page has more rows than the page index says");
+    long step = reader.leastStep();
+    mayRepeat |= step == 0;
+    held.clear();
+    reader.read(held.rows().column(0), step < 0 ? (int) (pageEnd - row) : 1);
+    check();
   }
 
   /** Whether every page so far was in order. */
@@ -73,7 +78,7 @@ final class KeyPages {
 
   private void check() {
     held.index();
-    inOrder = inOrder && order.accept(held.keys(), 0, held.size());
+    inOrder = inOrder && Apart.get(() -> order.accept(held.keys(), 0, held.size()));
   }
 
   /** A row, at or after the given one, before which all keys are below the wanted key. */
