@@ -45,7 +45,7 @@ public final class Apart {
   }
 
   @SuppressWarnings("unchecked")
-  private static <E extends Throwable> E unchanged(Throwable thrown) throws E {
+  private static <E extends Throwable> RuntimeException unchanged(Throwable thrown) throws E {
     throw (E) thrown;
   }
 
