@@ -1,50 +1,71 @@
 package io.lockstep.benchmarks.query;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.lockstep.benchmarks.timing.Jvm;
+import io.lockstep.benchmarks.workload.Workload;
 import io.lockstep.examples.support.Options;
+import java.io.BufferedReader;
 import java.io.IOException;
-import java.nio.file.Files;
+import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
- * Runs {@link TimeEngine} in a new JVM. The JVM's options stay in the file {@code jvm.args}, so
- * that {@code java @jvm.args} starts the same JVM by hand.
+ * A JVM of its own that runs {@link TimeEngine}, and is idle between the workloads that it gets.
  */
-final class EngineLauncher {
-  private final Path output;
-  private final Path argumentFile;
+final class EngineProcess {
+  private final Process process;
+  private final PrintStream requests;
+  private final BufferedReader replies;
 
-  EngineLauncher(Path output) throws IOException {
-    this.output = Files.createDirectories(output);
-    List<String> options = Jvm.options();
-    options.add("-Xmx8g");
-    argumentFile =
-        Files.write(
-            output.resolve("jvm.args"),
-            options.stream().map(option -> '"' + option.replace("\\", "\\\\") + '"').toList());
-  }
-
-  /** The measurements that the engine completed: none, if its JVM died. */
-  List<Measurement> measure(Engine engine) throws IOException, InterruptedException {
-    Path results = output.resolve(engine.id() + ".json");
-    Files.deleteIfExists(results);
-    List<String> command = new ArrayList<>();
-    command.add(Jvm.executable());
-    command.add("@" + argumentFile);
-    command.add("-Dworkloads.engines=" + engine.id());
+  /** Returns once the engine is ready, or has died. */
+  EngineProcess(Engine engine, Path folder) throws IOException {
+    List<String> command = new ArrayList<>(List.of(Jvm.executable()));
+    command.addAll(Jvm.options());
+    command.addAll(List.of("-Xmx8g", "-Dworkloads.engines=" + engine.id()));
     String extraOptions = Options.text("workloads.jvmOptions", "");
     if (!extraOptions.isEmpty()) {
       command.addAll(List.of(extraOptions.split("\\s+")));
     }
-    command.addAll(List.of(TimeEngine.class.getName(), results.toString()));
-    ProcessBuilder process = new ProcessBuilder(command).directory(output.toFile()).inheritIO();
-    process.environment().putIfAbsent("COMET_LOG_LEVEL", "ERROR");
-    process.start().waitFor();
-    return Files.exists(results)
-        ? List.of(new ObjectMapper().readValue(results.toFile(), Measurement[].class))
-        : List.of();
+    command.add(TimeEngine.class.getName());
+    ProcessBuilder builder =
+        new ProcessBuilder(command)
+            .directory(folder.toFile())
+            .redirectError(ProcessBuilder.Redirect.INHERIT);
+    builder.environment().putIfAbsent("COMET_LOG_LEVEL", "ERROR");
+    process = builder.start();
+    requests = new PrintStream(process.getOutputStream(), true, UTF_8);
+    replies = process.inputReader(UTF_8);
+    nextReply();
+  }
+
+  /** Empty if the engine failed on the workload, or its JVM has died. */
+  Optional<Measurement> measure(Workload workload) throws IOException {
+    requests.println(workload.name());
+    String reply = nextReply();
+    return reply.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new ObjectMapper().readValue(reply, Measurement.class));
+  }
+
+  void stop() throws IOException, InterruptedException {
+    requests.close();
+    nextReply();
+    process.waitFor();
+  }
+
+  /** Passes on whatever else the JVM prints. */
+  private String nextReply() throws IOException {
+    for (String line = replies.readLine(); line != null; line = replies.readLine()) {
+      if (line.startsWith(TimeEngine.REPLY)) {
+        return line.substring(TimeEngine.REPLY.length());
+      }
+      System.out.println(line);
+    }
+    return "";
   }
 }

@@ -28,8 +28,8 @@ record Settings(Path data, List<Workload> workloads, int warmups, int runs) {
         Integer.parseInt(Options.text("workloads.runs", "3")));
   }
 
-  List<Workload> workloadsFor(Engine engine) {
-    return workloads.stream().filter(workload -> engine.limit(workload).isEmpty()).toList();
+  Workload workload(String name) {
+    return workloads.stream().filter(each -> each.name().equals(name)).findFirst().orElseThrow();
   }
 
   List<Lane> lanes() {

@@ -7,8 +7,6 @@ import io.lockstep.benchmarks.timing.Times;
 import io.lockstep.benchmarks.workload.Lane;
 import io.lockstep.benchmarks.workload.Workload;
 import io.lockstep.examples.support.StoredTable;
-import java.io.File;
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -17,50 +15,41 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Times the one engine that {@code workloads.engines} names, in this JVM. An argument names a file
- * for the measurements.
+ * Times the one engine that {@code workloads.engines} names, in this JVM. It replies with an empty
+ * line when it is ready, and to each workload's name on its input with a measurement in JSON, or an
+ * empty line if that failed.
  */
 public final class TimeEngine {
+  /** Starts each reply. */
+  static final String REPLY = "reply: ";
+
   private TimeEngine() {}
 
-  public static void main(String[] args) throws IOException, SQLException {
-    List<Engine> engines = Engine.selected();
-    if (engines.size() != 1) {
-      throw new IllegalArgumentException("workloads.engines must name one engine");
-    }
+  public static void main(String[] args) throws SQLException {
+    Engine engine = Engine.selected().getFirst();
     Settings settings = Settings.fromProperties();
-    if (!settings.missingLanes().isEmpty()) {
-      throw new IllegalStateException(
-          "Tables are missing from " + settings.data() + "; the workloads profile writes them");
-    }
-    List<Measurement> measurements = measureAll(engines.getFirst(), settings);
-    if (args.length > 0) {
-      new ObjectMapper().writeValue(new File(args[0]), measurements);
-    }
-    boolean passed =
-        measurements.size() == settings.workloadsFor(engines.getFirst()).size()
-            && measurements.stream().allMatch(Measurement::usedOwnOperator);
-    System.exit(passed ? 0 : 1);
-  }
-
-  private static List<Measurement> measureAll(Engine engine, Settings settings)
-      throws SQLException {
-    List<Measurement> measurements = new ArrayList<>();
     try (Session session = engine.start()) {
       for (Lane lane : settings.lanes()) {
         session.register(lane.table(settings.data()));
       }
-      for (Workload workload : settings.workloadsFor(engine)) {
-        try {
-          measurements.add(measure(engine, session, workload, settings));
-        } catch (Exception failure) {
-          // The missing measurement fails the run; the other workloads are still worth having.
-          System.err.println(engine.id() + " failed on " + workload.name());
-          failure.printStackTrace(System.err);
-        }
+      IO.println(REPLY);
+      for (String name = IO.readln(); name != null; name = IO.readln()) {
+        IO.println(REPLY + reply(engine, session, settings.workload(name), settings));
       }
     }
-    return measurements;
+    System.exit(0);
+  }
+
+  private static String reply(
+      Engine engine, Session session, Workload workload, Settings settings) {
+    try {
+      return new ObjectMapper().writeValueAsString(measure(engine, session, workload, settings));
+    } catch (Exception failure) {
+      // The missing measurement fails the run; the other workloads are still worth having.
+      System.err.println(engine.id() + " failed on " + workload.name());
+      failure.printStackTrace(System.err);
+      return "";
+    }
   }
 
   private static Measurement measure(
