@@ -62,7 +62,7 @@ abstract class TurnJoin implements JoinedRows {
   /** Files blocks until they end, which it reports, or until their rows take that many bytes. */
   final boolean file(int lane, BlockStream stream, long mostBytes) {
     for (long bytes = 0; bytes < mostBytes; ) {
-      Block block = Apart.get(stream::nextBlock);
+      Block block = stream.nextBlock();
       if (block == null) {
         return true;
       }
