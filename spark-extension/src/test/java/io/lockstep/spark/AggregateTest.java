@@ -67,6 +67,7 @@ class AggregateTest extends SparkTest {
     totals("SELECT count(*), sum(c9), avg(c9), try_sum(c9)" + JOINED);
     totals("SELECT count(*)" + JOINED);
     assertThat(totals("SELECT k, " + functions + JOINED + " GROUP BY k")).isZero();
+    totals("SELECT v % 4, c0, " + functions + JOINED + " GROUP BY 1, 2");
     totals(
         "SELECT "
             + each("sum(#), avg(#), min(#), max(#)", 5)
@@ -139,11 +140,41 @@ class AggregateTest extends SparkTest {
 
     if (key.contains("NaN")) {
       assertThat(sameRows(sql).all(LockstepAggregate.class))
-          .as("floats are grouped by a computed key")
+          .as("floats are partitioned by a computed key")
           .isEmpty();
     } else {
       assertThat(totals(sql)).isZero();
     }
+    totals(
+        "SELECT string(q.k), p.j, count(*), sum(p.v) FROM p LEFT JOIN q USING (v) GROUP BY q.k, p.j");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"0", "64m"})
+  void manyGroupsInNoOrderAreHashedOrGivenOutEarly(String threshold) {
+    table(
+        "p",
+        1,
+        "k",
+        "SELECT id k, nullif(id * 7919 % 250000, 5) g, id % 9 / 4D d FROM range(400000)");
+    table("q", 1, "k", "SELECT id k, concat('label-', id % 40) s FROM range(10, 400000)");
+    set("spark.lockstep.spill.threshold", threshold);
+    for (String key : List.of("g", "s, string(g)")) {
+      String groups =
+          "SELECT xxhash64(%1$s, count(*), sum(d), max(k)) h FROM p LEFT JOIN q USING (k) GROUP BY %1$s"
+              .formatted(key);
+      totals("SELECT count(*), bit_xor(h) FROM (" + groups + ")");
+    }
+  }
+
+  @Test
+  void aGroupsSumOverflowsAsInSpark() {
+    String sql = "SELECT v % 2, sum(9223372036854775807 - v)" + JOINED + " GROUP BY 1";
+    assertThatThrownBy(() -> stockRows(() -> spark.sql(sql)))
+        .hasMessageContaining("ARITHMETIC_OVERFLOW");
+    assertThatThrownBy(() -> spark.sql(sql).collect()).hasMessageContaining("ARITHMETIC_OVERFLOW");
+    set("spark.sql.ansi.enabled", false);
+    totals(sql);
   }
 
   @Test
@@ -167,10 +198,9 @@ class AggregateTest extends SparkTest {
     totals("SELECT count(DISTINCT k), sum(q.v)" + joined);
     totals("SELECT k, j, count(*)" + joined + " WHERE p.v < 0 GROUP BY k, j");
     for (String key : List.of("j", "k, j, p.v", "q.k")) {
-      assertThat(
-              sameRows("SELECT count(*)" + joined + " GROUP BY " + key)
-                  .all(LockstepAggregate.class))
-          .isEmpty();
+      assertThat(totals("SELECT count(*)" + joined + " GROUP BY " + key))
+          .as("it is hashed")
+          .isOne();
     }
   }
 
@@ -179,6 +209,14 @@ class AggregateTest extends SparkTest {
     String groups = "SELECT k, count(*) n FROM y JOIN x USING (k) GROUP BY k";
     totals("SELECT k, sum(n) FROM (%1$s UNION ALL %1$s) GROUP BY k".formatted(groups));
     totals("SELECT * FROM (%s) JOIN y USING (k)".formatted(groups));
+    for (String key : List.of("k", "k * 1")) {
+      String renamed =
+          "SELECT j, v, count(*) n FROM (SELECT %s j, v FROM y JOIN x USING (k)) GROUP BY j, v"
+              .formatted(key);
+      Plan plan =
+          sameRows("SELECT j, sum(n) FROM (%1$s UNION ALL %1$s) GROUP BY j".formatted(renamed));
+      assertThat(plan.joins()).isNotEmpty();
+    }
   }
 
   @Test
@@ -251,7 +289,6 @@ class AggregateTest extends SparkTest {
         "try_sum(c4)",
         "sum(c8 * 2)",
         "sum(v % c3)",
-        "count(DISTINCT v)",
         "count(v, c3)",
         "sum(v) FILTER (WHERE c0)",
         "max(c10)",

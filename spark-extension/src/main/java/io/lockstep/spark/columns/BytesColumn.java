@@ -1,6 +1,7 @@
 package io.lockstep.spark.columns;
 
 import io.lockstep.kernels.keys.Buffers;
+import io.lockstep.kernels.keys.ByteKeys;
 import io.lockstep.spark.shim.VectorRow;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -42,6 +43,11 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
   /** Promises that this column never changes again, so that others may keep pointing into it. */
   public void freeze() {
     frozen = true;
+  }
+
+  /** Points the keys at the rows, until those change. */
+  void show(ByteKeys keys) {
+    keys.wrap(data, starts, lengths, nulls, mayHaveNulls);
   }
 
   public int longestValue() {

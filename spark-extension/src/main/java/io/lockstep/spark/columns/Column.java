@@ -264,6 +264,11 @@ public abstract class Column extends ColumnVector {
     return nulls[row] != 0;
   }
 
+  /** 1 for NULL and 0 for a value, without a branch. */
+  public final int nullFlag(int row) {
+    return nulls[row];
+  }
+
   @Override
   public final boolean getBoolean(int row) {
     return getLong(row) != 0;

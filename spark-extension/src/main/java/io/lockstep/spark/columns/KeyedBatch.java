@@ -69,9 +69,7 @@ public final class KeyedBatch {
       }
       ((LongKeys) keys).wrap(longs.values, longs.nulls, longs.mayHaveNulls);
     } else {
-      BytesColumn bytes = (BytesColumn) keyColumn;
-      ((ByteKeys) keys)
-          .wrap(bytes.data, bytes.starts, bytes.lengths, bytes.nulls, bytes.mayHaveNulls);
+      ((BytesColumn) keyColumn).show((ByteKeys) keys);
     }
     indexed = size();
   }

@@ -11,6 +11,12 @@ import java.util.function.IntToLongFunction;
  * @param spillBytes the most bytes of buffered rows to keep in memory, even if Spark grants more
  */
 public record Limits(int batchRows, long batchBytes, long spillBytes) implements Serializable {
+  /**
+   * The collector must find each array a free stretch of heap, and fails to for larger ones even
+   * when there is room. Spark's own pages stop at this size.
+   */
+  public static final long LARGEST_ARRAY = 64 << 20;
+
   private static final long BYTES_FOR_ALL_LANES = 64 << 20;
   private static final int TABLES_PER_SPILL = 16;
   private static final long LARGEST_BATCH = 4 << 20;

@@ -7,6 +7,7 @@ import io.lockstep.spark.rows.UnsafeRows;
 import io.lockstep.spark.shim.Rdds;
 import io.lockstep.spark.shim.Scala;
 import io.lockstep.spark.shim.UnaryPlanNode;
+import io.lockstep.spark.totals.Aggregation;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,51 +19,65 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.InterpretedUnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import scala.collection.immutable.Seq;
 
 /**
- * Takes the place of Spark's partial aggregate above a join, which would branch on each value's
- * NULL flag, and hash groups that come one after another. It gives each group's key, then the
- * buffers that Spark's would.
+ * Takes the place of Spark's partial aggregate above a join, which would take one row at a time,
+ * and hash even groups that come one after another. It gives each group's key, then the buffers
+ * that Spark's would.
  */
 public final class LockstepAggregate extends UnaryPlanNode {
   private static final long serialVersionUID = 1;
 
   private final Seq<Expression> key;
+  private final boolean hashed;
   private final Seq<Expression> functions;
-
   private final Limits limits;
 
-  /** The child must give Lockstep's own batches, in the order of the key if there is one. */
+  /**
+   * The child must give Lockstep's own batches, in the order of the key unless it is hashed. A
+   * hashed key may come out more than once.
+   */
   public LockstepAggregate(
       Seq<Expression> key,
+      boolean hashed,
       Seq<Expression> functions,
       Seq<Attribute> output,
       Limits limits,
       SparkPlan child) {
     super(output, child);
     this.key = key;
+    this.hashed = hashed;
     this.functions = functions;
-
     this.limits = limits;
   }
 
   @Override
   protected List<Object> arguments() {
-    return List.of(key, functions, output(), limits, child);
+    return List.of(key, hashed, functions, output(), limits, child);
   }
 
   @Override
   protected SparkPlan withInput(SparkPlan input) {
-    return new LockstepAggregate(key, functions, output(), limits, input);
+    return new LockstepAggregate(key, hashed, functions, output(), limits, input);
   }
 
   @Override
   public Partitioning outputPartitioning() {
     return OutputLayout.narrowed(child.outputPartitioning(), outputSet());
+  }
+
+  /**
+   * Whether this reports all that the aggregate does, which may rename a partitioning's columns.
+   */
+  public boolean isPartitionedLike(SparkPlan aggregate) {
+    return OutputLayout.narrowed(aggregate.outputPartitioning(), outputSet())
+            instanceof UnknownPartitioning
+        || Scala.list(output()).subList(0, key.size()).equals(Scala.list(key));
   }
 
   @Override
@@ -73,7 +88,7 @@ public final class LockstepAggregate extends UnaryPlanNode {
   @Override
   protected Map<String, String> details() {
     Map<String, String> details = new LinkedHashMap<>();
-    details.put("Key", key.mkString("[", ", ", "]"));
+    details.put(hashed ? "Hashed key" : "Key", key.mkString("[", ", ", "]"));
     details.put("Functions", StringUtils.abbreviate(functions.mkString("[", ", ", "]"), 500));
     return details;
   }
@@ -101,10 +116,14 @@ public final class LockstepAggregate extends UnaryPlanNode {
         child.executeColumnar(),
         ColumnarBatch.class,
         new AggregateOutput.Opener(
-            Scala.list(key),
-            Scala.<Expression>list(functions).stream().map(AggregateFunction.class::cast).toList(),
-            Scala.list(child.output()),
-            Shape.of(this).types(),
+            new Aggregation.Plan(
+                Scala.list(key),
+                hashed,
+                Scala.<Expression>list(functions).stream()
+                    .map(AggregateFunction.class::cast)
+                    .toList(),
+                Scala.list(child.output()),
+                Shape.of(this).types()),
             limits,
             metricsByName()));
   }

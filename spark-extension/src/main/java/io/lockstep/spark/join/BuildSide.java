@@ -5,6 +5,7 @@ import io.lockstep.kernels.hash.SpareArrays;
 import io.lockstep.kernels.hash.Workers;
 import io.lockstep.spark.columns.Batch;
 import io.lockstep.spark.columns.KeyedBatch;
+import io.lockstep.spark.columns.Limits;
 import io.lockstep.spark.columns.Workspace;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -17,12 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The lanes of a hash join that are held in memory, and their tables. */
 final class BuildSide implements AutoCloseable {
-  /**
-   * The collector must find each array a free stretch of heap, and fails to for larger ones even
-   * when there is room. Spark's own pages stop at this size.
-   */
-  private static final long LARGEST_ARRAY = 64 << 20;
-
   /** Threads for tasks that own several cores. They end when they are idle. */
   private static final Executor HELPERS = ThreadUtils.newDaemonCachedThreadPool("lockstep-build");
 
@@ -63,7 +58,7 @@ final class BuildSide implements AutoCloseable {
         workspace.checkpoint();
         bytes = before + bytesFor(lane.size(), lane.retainedBytes());
         if (Math.max(lane.retainedBytes(), (long) lane.size() * HashTable.ARRAY_BYTES_PER_ROW)
-                > LARGEST_ARRAY
+                > Limits.LARGEST_ARRAY
             || (!reservation.tryToGrow(bytes) && bytes > allowance)) {
           return false;
         }

@@ -2,17 +2,16 @@ package io.lockstep.spark.totals;
 
 import io.lockstep.spark.columns.Batch;
 import io.lockstep.spark.columns.Column;
+import io.lockstep.spark.columns.Workspace;
 import io.lockstep.spark.rows.Expressions;
-import io.lockstep.spark.rows.RowProjection;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
-import org.jspecify.annotations.Nullable;
 import scala.collection.Iterator;
 
 /**
@@ -20,49 +19,64 @@ import scala.collection.Iterator;
  * functions. With no key, the partition is one group, even if it is empty.
  */
 public final class Aggregation {
-  private record Field(Total total, Expression input, Column output) {}
-
-  private final Iterator<ColumnarBatch> batches;
-  private final @Nullable GroupEnds groups;
-  private final List<Field> fields = new ArrayList<>();
-  private final Batch output;
-
-  /** The columns of the latest batch, and then those that are computed from it. */
-  private final Column[] inputs;
-
-  private final Column[] computed;
-  private final @Nullable RowProjection projection;
-  private boolean ended;
-
-  /** Rows with one key must be neighbours, and the batches must be Lockstep's own. */
-  public Aggregation(
+  /**
+   * What to compute.
+   *
+   * @param hashed false if rows with one key are neighbours
+   */
+  public record Plan(
       List<Expression> key,
+      boolean hashed,
       List<AggregateFunction> functions,
       List<Attribute> input,
-      List<DataType> outputTypes,
-      Iterator<ColumnarBatch> batches,
-      int partition) {
-    this.batches = batches;
-    this.groups = key.isEmpty() ? null : new GroupEnds(Expressions.bind(key, input));
-    this.output = new Batch(outputTypes);
-    List<Expression> arguments =
-        Expressions.bind(functions.stream().map(Totals::input).toList(), input);
-    List<Expression> others = new ArrayList<>();
-    for (int i = 0; i < functions.size(); i++) {
-      Expression argument = arguments.get(i);
-      Expression column =
-          Expressions.isColumn(argument) || Totals.countsRows(functions.get(i))
-              ? argument
-              : Expressions.reference(
-                  input.size() + Expressions.indexOrAdd(others, argument), argument.dataType());
-      for (Total total : Totals.of(functions.get(i))) {
-        fields.add(new Field(total, column, output.column(key.size() + fields.size())));
+      List<DataType> output)
+      implements Serializable {}
+
+  private final Iterator<ColumnarBatch> batches;
+  private final Workspace.Holding holding;
+  private final Grouping grouping;
+  private final Batch output;
+  private final Column[] batch;
+  private final Operands key;
+  private final Operands arguments;
+
+  /** By total: its argument, or -1 if it counts rows. */
+  private final int[] reads;
+
+  private final Column[] inputs;
+  private boolean ended;
+
+  /** The batches must be Lockstep's own. */
+  public Aggregation(
+      Plan plan, Iterator<ColumnarBatch> batches, int partition, Workspace workspace) {
+    List<Expression> used = new ArrayList<>();
+    List<Total> totals = new ArrayList<>();
+    List<Integer> places = new ArrayList<>();
+    for (AggregateFunction function : plan.functions) {
+      int place = Totals.countsRows(function) ? -1 : used.size();
+      if (place >= 0) {
+        used.add(Totals.input(function));
+      }
+      for (Total total : Totals.of(function)) {
+        totals.add(total);
+        places.add(place);
       }
     }
-    this.projection = others.isEmpty() ? null : new RowProjection(others, partition);
-    this.computed = new Batch(Expressions.types(others)).columns();
-    this.inputs = new Column[input.size() + computed.length];
-    System.arraycopy(computed, 0, inputs, input.size(), computed.length);
+    List<DataType> keyTypes = Expressions.types(plan.key);
+    this.batches = batches;
+    this.holding = workspace.newHolding();
+    this.grouping =
+        plan.key.isEmpty()
+            ? new OneGroup(totals)
+            : plan.hashed
+                ? new HashedGroups(keyTypes, totals, workspace)
+                : new AdjacentGroups(keyTypes, totals);
+    this.output = new Batch(plan.output);
+    this.batch = new Column[plan.input.size()];
+    this.key = new Operands(Expressions.bind(plan.key, plan.input), partition);
+    this.arguments = new Operands(Expressions.bind(used, plan.input), partition);
+    this.reads = places.stream().mapToInt(place -> place).toArray();
+    this.inputs = new Column[reads.length];
   }
 
   public Column[] columns() {
@@ -72,49 +86,35 @@ public final class Aggregation {
   /** Moves to the next groups and returns their number, or 0 at the end. */
   public int next() {
     output.clear();
+    grouping.drain(output);
     while (output.size() == 0 && !ended) {
       ended = !batches.hasNext();
-      if (!ended) {
+      if (ended) {
+        grouping.end(output);
+      } else {
         add(batches.next());
-      } else if (groups == null || groups.closeLast(output)) {
-        fields.forEach(field -> field.total.finish(field.output));
       }
+      grouping.drain(output);
     }
+    holding.update(
+        output.retainedBytes()
+            + key.retainedBytes()
+            + arguments.retainedBytes()
+            + grouping.retainedBytes());
     return output.size();
   }
 
-  public long retainedBytes() {
-    return output.retainedBytes()
-        + Batch.retainedBytes(computed)
-        + (groups == null ? 0 : groups.retainedBytes());
-  }
-
-  private void add(ColumnarBatch batch) {
-    int rows = batch.numRows();
-    for (int i = 0; i < batch.numCols(); i++) {
-      inputs[i] = (Column) batch.column(i);
+  private void add(ColumnarBatch next) {
+    int rows = next.numRows();
+    for (int i = 0; i < batch.length; i++) {
+      batch[i] = (Column) next.column(i);
     }
-    if (projection != null) {
-      compute(projection, rows);
-    }
-    int closed = groups == null ? 0 : groups.split(inputs, rows, output);
-    for (Field field : fields) {
+    Column[] keyColumns = key.of(batch, rows);
+    Column[] values = arguments.of(batch, rows);
+    for (int i = 0; i < inputs.length; i++) {
       // A count of rows looks at no column, so any will do.
-      Column input =
-          field.input instanceof Literal ? field.output : Expressions.column(field.input, inputs);
-      int from = 0;
-      if (groups != null && closed > 0) {
-        field.total.closeGroups(input, groups.ends(), closed, field.output);
-        from = groups.ends()[closed - 1];
-      }
-      field.total.add(input, from, rows);
+      inputs[i] = reads[i] < 0 ? output.column(0) : values[reads[i]];
     }
-  }
-
-  private void compute(RowProjection expressions, int rows) {
-    for (Column column : computed) {
-      column.clear();
-    }
-    expressions.appendRows(inputs, 0, rows, Long.MAX_VALUE, computed);
+    grouping.add(keyColumns, inputs, rows, output);
   }
 }

@@ -11,8 +11,10 @@ import java.nio.ByteBuffer;
  * buffer.
  */
 final class DecimalSum implements Total {
+  private static final int WORDS = 3;
+
   private final BigInteger tooLarge;
-  private final ByteBuffer result = ByteBuffer.allocate(3 * Long.BYTES);
+  private final ByteBuffer result = ByteBuffer.allocate(WORDS * Long.BYTES);
   private long low;
   private long middle;
   private long high;
@@ -35,6 +37,30 @@ final class DecimalSum implements Total {
         addWords(wide.highWord(row), wide.lowWord(row));
       }
     }
+  }
+
+  @Override
+  public int words() {
+    return WORDS;
+  }
+
+  @Override
+  public void addByGroup(Column input, int[] groups, int rows, long[] states) {
+    for (int row = 0; row < rows; row++) {
+      int at = WORDS * groups[row];
+      resume(states, groups[row]);
+      add(input, row, row + 1);
+      states[at] = low;
+      states[at + 1] = middle;
+      states[at + 2] = high;
+    }
+  }
+
+  @Override
+  public void resume(long[] states, int group) {
+    low = states[WORDS * group];
+    middle = states[WORDS * group + 1];
+    high = states[WORDS * group + 2];
   }
 
   private void addWords(long upper, long lower) {

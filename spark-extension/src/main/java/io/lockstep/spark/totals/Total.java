@@ -14,6 +14,15 @@ interface Total {
   /** Appends the result, and starts on a new group. */
   void finish(Column into);
 
+  /** How many words, at most four, hold the state of one of many groups. All 0 is an empty one. */
+  int words();
+
+  /** Adds each row to the state of its group. */
+  void addByGroup(Column input, int[] groups, int rows, long[] states);
+
+  /** Goes on from that state. */
+  void resume(long[] states, int group);
+
   /**
    * Finishes at least one group, starting with the open one, each before the row that {@code ends}
    * has for it.
@@ -37,6 +46,11 @@ interface Total {
     return input.nullsIn(from, to) < to - from;
   }
 
+  /** 1 for a value and 0 for NULL. */
+  private static long present(Column input, int row) {
+    return input.nullFlag(row) ^ 1;
+  }
+
   /** Counts the rows, or only those that are not NULL. */
   final class Counted implements Total {
     private final boolean withNulls;
@@ -49,6 +63,24 @@ interface Total {
     @Override
     public void add(Column input, int from, int to) {
       count += to - from - (withNulls ? 0 : input.nullsIn(from, to));
+    }
+
+    @Override
+    public int words() {
+      return 1;
+    }
+
+    @Override
+    public void addByGroup(Column input, int[] groups, int rows, long[] states) {
+      boolean all = withNulls || !input.mayHaveNulls();
+      for (int row = 0; row < rows; row++) {
+        states[groups[row]] += all ? 1 : present(input, row);
+      }
+    }
+
+    @Override
+    public void resume(long[] states, int group) {
+      count = states[group];
     }
 
     @Override
@@ -76,6 +108,23 @@ interface Total {
     @Override
     public void add(Column input, int from, int to) {
       any = any || anyValue(input, from, to);
+    }
+
+    @Override
+    public int words() {
+      return 1;
+    }
+
+    @Override
+    public void addByGroup(Column input, int[] groups, int rows, long[] states) {
+      for (int row = 0; row < rows; row++) {
+        states[groups[row]] |= present(input, row);
+      }
+    }
+
+    @Override
+    public void resume(long[] states, int group) {
+      any = states[group] != 0;
     }
 
     @Override
@@ -112,6 +161,34 @@ interface Total {
       }
       sum = total;
       any = any || anyValue(input, from, to);
+    }
+
+    @Override
+    public int words() {
+      return 2;
+    }
+
+    @Override
+    public void addByGroup(Column input, int[] groups, int rows, long[] states) {
+      LongColumn column = (LongColumn) input;
+      long overflows = 0;
+      for (int row = 0; row < rows; row++) {
+        int at = 2 * groups[row];
+        long value = column.longOrZero(row);
+        long next = states[at] + value;
+        overflows |= (states[at] ^ next) & (value ^ next);
+        states[at] = next;
+        states[at + 1] |= present(input, row);
+      }
+      if (overflows < 0) {
+        onOverflow.run();
+      }
+    }
+
+    @Override
+    public void resume(long[] states, int group) {
+      sum = states[2 * group];
+      any = states[2 * group + 1] != 0;
     }
 
     @Override
@@ -176,6 +253,29 @@ interface Total {
     }
 
     @Override
+    public int words() {
+      return 2;
+    }
+
+    @Override
+    public void addByGroup(Column input, int[] groups, int rows, long[] states) {
+      LongColumn column = (LongColumn) input;
+      Storage kind = storage;
+      for (int row = 0; row < rows; row++) {
+        int at = 2 * groups[row];
+        double next = Double.longBitsToDouble(states[at]) + asDouble(column.longOrZero(row), kind);
+        states[at] = Double.doubleToRawLongBits(next);
+        states[at + 1] |= present(input, row);
+      }
+    }
+
+    @Override
+    public void resume(long[] states, int group) {
+      sum = Double.longBitsToDouble(states[2 * group]);
+      any = states[2 * group + 1] != 0;
+    }
+
+    @Override
     public void finish(Column into) {
       append(into, any || startsAtZero, Double.doubleToRawLongBits(sum));
       sum = 0;
@@ -199,7 +299,7 @@ interface Total {
     public void add(Column input, int from, int to) {
       LongColumn column = (LongColumn) input;
       for (int row = nextRival(column, from, to); row < to; row = nextRival(column, row + 1, to)) {
-        if (!column.isNullAt(row) && (!any || beats(column.getLong(row)))) {
+        if (!column.isNullAt(row) && (!any || beats(column.getLong(row), best))) {
           best = column.getLong(row);
           any = true;
         }
@@ -227,12 +327,37 @@ interface Total {
       return row;
     }
 
-    private boolean beats(long value) {
+    private boolean beats(long value, long rival) {
       int order =
           storage.ordersAsLong()
-              ? Long.compare(value, best)
-              : SQLOrderingUtil.compareDoubles(asDouble(value, storage), asDouble(best, storage));
+              ? Long.compare(value, rival)
+              : SQLOrderingUtil.compareDoubles(asDouble(value, storage), asDouble(rival, storage));
       return order * sign > 0;
+    }
+
+    @Override
+    public int words() {
+      return 2;
+    }
+
+    @Override
+    public void addByGroup(Column input, int[] groups, int rows, long[] states) {
+      LongColumn column = (LongColumn) input;
+      for (int row = 0; row < rows; row++) {
+        int at = 2 * groups[row];
+        // The NULL flag comes last, since it would be a guess.
+        if ((states[at + 1] == 0 || beats(column.getLong(row), states[at]))
+            && !column.isNullAt(row)) {
+          states[at] = column.getLong(row);
+          states[at + 1] = 1;
+        }
+      }
+    }
+
+    @Override
+    public void resume(long[] states, int group) {
+      best = states[2 * group];
+      any = states[2 * group + 1] != 0;
     }
 
     @Override
