@@ -72,6 +72,24 @@ class FormulaTest extends SparkTest {
     assertThat(sameRows(sql).joins()).as(sql).isNotEmpty();
   }
 
+  /** Each append has a dictionary of its own, with other values at the same places. */
+  @Test
+  void filtersOnTextMeetEachDictionaryAfresh() {
+    String rows =
+        "SELECT id k, array(NULL, '', 'x', '1', '22', '3')[int((id + %d) %% 6)] s, id %% 4 n FROM range(600)";
+    table("words", 2, "k", rows.formatted(0));
+    spark.sql("INSERT INTO words " + rows.formatted(1));
+    set(BATCH_ROWS, 64);
+    for (String filter :
+        List.of(
+            "s IN ('', '22')",
+            "s IS NULL OR s LIKE '%2'",
+            "n > 0 AND s <> '3' AND length(s) < 2 AND n < length(s) + 1",
+            "s RLIKE '^[0-9]+$' AND int(s) > 1")) {
+      agrees("SELECT k, s, v FROM words JOIN p USING (k) WHERE " + filter);
+    }
+  }
+
   @Test
   void conditionsKeepSparksPairs() {
     for (String condition : CONDITIONS) {

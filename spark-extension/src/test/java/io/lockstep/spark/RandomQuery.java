@@ -52,7 +52,10 @@ final class RandomQuery {
     String number = pick(chain.numbers());
     String all = String.join(", ", chain.columns());
     String from = " FROM " + chain.sql();
-    return switch (random.nextInt(6)) {
+    return switch (random.nextInt(7)) {
+      case 6 ->
+          "SELECT count(*) n, min(%s) least%s GROUP BY %s, %s %% 3"
+              .formatted(number, from, pick(chain.others()), pick(chain.numbers()));
       case 0 ->
           "SELECT " + key + ", count(*) n, sum(" + number + ") total" + from + " GROUP BY " + key;
       case 1 ->

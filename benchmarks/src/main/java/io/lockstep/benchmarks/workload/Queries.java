@@ -45,14 +45,16 @@ final class Queries {
             .collect(joining());
   }
 
-  /** Groups an inner chain by its key, then reduces the groups to a row that depends on each. */
-  static String groupedByKey(List<Lane> lanes) {
+  /** Groups an inner chain, then reduces the groups to a row that depends on each. */
+  static String grouped(String key, List<Lane> lanes) {
     String sum = lanes.stream().map(lane -> "v" + lane.number()).collect(joining(" + "));
-    return "SELECT count(*), sum(n * n), sum(total % 1000) FROM (SELECT k, count(*) AS n, sum("
+    return "SELECT count(*), sum(n * n), sum(total % 1000) FROM (SELECT count(*) AS n, sum("
         + sum
         + ") AS total FROM "
         + joined("INNER", lanes)
-        + " GROUP BY k)";
+        + " GROUP BY "
+        + key
+        + ")";
   }
 
   /** All of an inner chain's rows, and a query that depends on each of their values. */

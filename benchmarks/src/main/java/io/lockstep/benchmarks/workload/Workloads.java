@@ -115,7 +115,19 @@ public final class Workloads {
             inner("nested", lanes("nested", 4, 2_500_000, Key.DENSE, STRUCT, ARRAY)),
             of("inner100", SHAPES, hundred, Queries::innerWithFewPayloads),
             inner("wide500", lanes("wide", 10, 200_000, Key.DENSE, fifty)),
-            of("grouped", SHAPES, plus(parents, children), Queries::groupedByKey),
+            of("grouped", SHAPES, plus(parents, children), lanes -> Queries.grouped("k", lanes)),
+            of(
+                "by-label",
+                SHAPES,
+                features.subList(0, 4),
+                lanes -> Queries.grouped("s0, n1", lanes)),
+            of(
+                "text-filter",
+                SHAPES,
+                features.subList(0, 4),
+                lanes ->
+                    Queries.inner(lanes)
+                        + " WHERE s0 LIKE '%1%' AND s1 NOT IN ('label-7', 'label-30')"),
             Queries.written("written", SHAPES, dense));
     return Stream.of(
             coSorted.stream(), coSorted.stream().map(Workloads::inLockstepFormat), others.stream())

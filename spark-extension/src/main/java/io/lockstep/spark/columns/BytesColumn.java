@@ -45,6 +45,16 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
     frozen = true;
   }
 
+  /** The array that the rows point into, if it never changes. */
+  public byte @Nullable [] dictionary() {
+    return frozen ? data : null;
+  }
+
+  /** What tells a row's place in the dictionary from every other: -1 for NULL, and else no sign. */
+  public long entry(int row) {
+    return (long) lengths[row] << Integer.SIZE | starts[row] | -nulls[row];
+  }
+
   /** Points the keys at the rows, until those change. */
   void show(ByteKeys keys) {
     keys.wrap(data, starts, lengths, nulls, mayHaveNulls);

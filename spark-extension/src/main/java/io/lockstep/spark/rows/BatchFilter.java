@@ -13,7 +13,6 @@ import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.types.DataType;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Filters sources in place. The NULL checks that Spark infers for joins run first and on whole
@@ -21,11 +20,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BatchFilter {
   private final int[] notNull;
-  private final @Nullable RowPredicate predicate;
+  private final List<FilterStep> steps;
   private final Batch survivors;
   private final Workspace workspace;
   private int[] rows = new int[0];
-  private int[] passes = new int[0];
 
   public BatchFilter(
       List<Expression> conjuncts, List<DataType> types, int partition, Workspace workspace) {
@@ -39,7 +37,7 @@ public final class BatchFilter {
       }
     }
     this.notNull = checked.stream().mapToInt(ordinal -> ordinal).toArray();
-    this.predicate = others.isEmpty() ? null : new RowPredicate(others, partition);
+    this.steps = FilterStep.of(others, partition);
     this.survivors = new Batch(types);
     this.workspace = workspace;
   }
@@ -60,7 +58,7 @@ public final class BatchFilter {
   }
 
   private void filter(Batch batch, int from) {
-    boolean untouched = predicate == null;
+    boolean untouched = steps.isEmpty();
     for (int ordinal : notNull) {
       untouched &= !batch.column(ordinal).mayHaveNulls();
     }
@@ -87,7 +85,10 @@ public final class BatchFilter {
       Column column = batch.column(ordinal);
       count = column.mayHaveNulls() ? keepNotNull(column, count) : count;
     }
-    return predicate == null ? count : keepPassing(predicate, batch, count);
+    for (FilterStep step : steps) {
+      count = step.keepPassing(batch, rows, count);
+    }
+    return count;
   }
 
   private int keepNotNull(Column column, int count) {
@@ -95,21 +96,6 @@ public final class BatchFilter {
     for (int i = 0; i < count; i++) {
       rows[kept] = rows[i];
       kept += column.isNullAt(rows[i]) ? 0 : 1;
-    }
-    return kept;
-  }
-
-  private int keepPassing(RowPredicate test, Batch batch, int count) {
-    passes = Buffers.atLeast(passes, count);
-    test.pointInto(batch.columns());
-    for (int i = test.tryToTestAll(rows, rows, count, passes) ? count : 0; i < count; i++) {
-      test.moveTo(rows[i]);
-      passes[i] = test.test() ? 1 : 0;
-    }
-    int kept = 0;
-    for (int i = 0; i < count; i++) {
-      rows[kept] = rows[i];
-      kept += passes[i];
     }
     return kept;
   }
