@@ -157,14 +157,21 @@ class AggregateTest extends SparkTest {
         1,
         "k",
         "SELECT id k, nullif(id * 7919 % 250000, 5) g, id % 9 / 4D d FROM range(400000)");
-    table("q", 1, "k", "SELECT id k, concat('label-', id % 40) s FROM range(10, 400000)");
+    table("q", 1, "k", "SELECT id k, concat('label-', id * 31 % 200000) s FROM range(10, 400000)");
     set("spark.lockstep.spill.threshold", threshold);
-    for (String key : List.of("g", "s, string(g)")) {
+    for (String key : List.of("g", "s, k % 2")) {
       String groups =
           "SELECT xxhash64(%1$s, count(*), sum(d), max(k)) h FROM p LEFT JOIN q USING (k) GROUP BY %1$s"
               .formatted(key);
       totals("SELECT count(*), bit_xor(h) FROM (" + groups + ")");
     }
+  }
+
+  @Test
+  void computedTextIsGroupedBySpark() {
+    Plan plan = sameRows("SELECT count(*)" + JOINED + " GROUP BY repeat('x', int(v))");
+    assertThat(plan.joins()).hasSize(1);
+    assertThat(plan.all(LockstepAggregate.class)).isEmpty();
   }
 
   @Test

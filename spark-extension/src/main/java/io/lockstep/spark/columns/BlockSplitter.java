@@ -32,6 +32,7 @@ public final class BlockSplitter implements BlockStream {
   private static final int CHUNK_BYTES = 256 << 10;
   private static final int MOST_CHUNKS = 8;
 
+  private final List<DataType> types;
   private final BatchSource source;
   private final Router router;
   private final Workspace workspace;
@@ -40,7 +41,7 @@ public final class BlockSplitter implements BlockStream {
   private final Batch rows;
 
   /** By chunk. One batch for all would be large enough to make the collector start marking. */
-  private final Batch[] buffers;
+  private Batch[] buffers;
 
   /** By chunk: where each slice starts, and where the last one ends. */
   private final int[][] starts;
@@ -55,13 +56,13 @@ public final class BlockSplitter implements BlockStream {
   private int taken;
 
   public BlockSplitter(BatchSource source, Router router, Workspace workspace) {
-    List<DataType> types = Arrays.stream(router.refill().columns()).map(Column::dataType).toList();
+    this.types = Arrays.stream(router.refill().columns()).map(Column::dataType).toList();
     this.source = source;
     this.router = router;
     this.workspace = workspace;
     this.holding = workspace.newHolding();
     this.starts = new int[MOST_CHUNKS][router.slices() + 1];
-    this.buffers = Stream.generate(() -> new Batch(types)).limit(MOST_CHUNKS).toArray(Batch[]::new);
+    this.buffers = newBuffers();
     this.rows = new Batch(types);
     this.slice = router.slices();
   }
@@ -108,7 +109,19 @@ public final class BlockSplitter implements BlockStream {
     slice++;
   }
 
+  private Batch[] newBuffers() {
+    return Stream.generate(() -> new Batch(types)).limit(MOST_CHUNKS).toArray(Batch[]::new);
+  }
+
+  private long bufferBytes() {
+    return Arrays.stream(buffers).mapToLong(Batch::retainedBytes).sum();
+  }
+
   private boolean fill() {
+    // In time, each chunk would keep room for the largest row.
+    if (bufferBytes() > 2 * MOST_BATCHES * workspace.limits().batchBytes()) {
+      buffers = newBuffers();
+    }
     long bytes = 0;
     for (chunks = 0; chunks < MOST_CHUNKS && bytes < mostBytes(); chunks++) {
       long added =
@@ -136,7 +149,7 @@ public final class BlockSplitter implements BlockStream {
     Apart.run(() -> sort(read));
     holding.update(
         read.retainedBytes()
-            + Arrays.stream(buffers).mapToLong(Batch::retainedBytes).sum()
+            + bufferBytes()
             + rows.retainedBytes()
             + writer.retainedBytes()
             + (long) BYTES_PER_ROW * order.length);

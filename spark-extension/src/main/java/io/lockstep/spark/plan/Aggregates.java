@@ -83,10 +83,14 @@ final class Aggregates {
     return totals.isPartitionedLike(aggregate) ? Optional.of(totals) : Optional.empty();
   }
 
+  /** Text that is computed for a whole batch could take any amount of memory. */
   private static boolean canBeHashed(Expression part) {
     return part.deterministic()
         && part.dataType() instanceof AtomicType
-        && Storage.find(part.dataType()).filter(Storage::canBeKey).isPresent();
+        && Storage.find(part.dataType())
+            .filter(
+                held -> held.canBeKey() && (Expressions.isColumn(part) || !held.ordersAsBytes()))
+            .isPresent();
   }
 
   private static boolean isSimple(AggregateExpression call, boolean grouped) {
