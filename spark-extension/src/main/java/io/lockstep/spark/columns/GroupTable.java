@@ -56,7 +56,7 @@ public final class GroupTable {
 
     Arrays.fill(scratch, 0, rows, 0);
     for (int part = 0; part < key.length; part++) {
-      compare(key[part], keys.column(part), groups, 0, rows);
+      compare(key[part], keys.column(part), 0, rows);
     }
     for (int row = 0; row < rows; row++) {
       if (scratch[row] != 0) {
@@ -117,7 +117,7 @@ public final class GroupTable {
       groups[row] = (int) slots[slot] - 1;
       scratch[row] = 0;
       for (int part = 0; part < key.length; part++) {
-        compare(key[part], keys.column(part), groups, row, row + 1);
+        compare(key[part], keys.column(part), row, row + 1);
       }
     }
   }
@@ -129,7 +129,8 @@ public final class GroupTable {
   }
 
   /** Sets some bit of {@link #scratch} for each row that differs from its group. */
-  private void compare(Column column, Column ofGroups, int[] numbers, int from, int to) {
+  private void compare(Column column, Column ofGroups, int from, int to) {
+    int[] numbers = groups;
     long[] differences = scratch;
     for (int row = from; (column.mayHaveNulls || ofGroups.mayHaveNulls) && row < to; row++) {
       differences[row] |= column.nulls[row] ^ ofGroups.nulls[numbers[row]];
