@@ -168,6 +168,11 @@ class AggregateTest extends SparkTest {
   }
 
   @Test
+  void distinctValuesAreHashedAsGroups() {
+    totals("SELECT count(*), count(DISTINCT v)" + JOINED);
+  }
+
+  @Test
   void computedTextIsGroupedBySpark() {
     Plan plan = sameRows("SELECT count(*)" + JOINED + " GROUP BY repeat('x', int(v))");
     assertThat(plan.joins()).hasSize(1);
