@@ -17,19 +17,26 @@ public final class CompareQueries {
       return;
     }
     List<Verdict> all = new ArrayList<>();
+    List<String> slow = new ArrayList<>();
     for (DatabaseCheck check : selectedChecks()) {
       List<Verdict> verdicts = check.run();
       System.out.printf("%n### %s%n%n%s%n", check.database().title(), Verdict.HEADER);
       verdicts.forEach(verdict -> System.out.println(verdict.markdown()));
-      System.out.println(Verdict.total(verdicts).markdown());
+      List<Verdict> joined = verdicts.stream().filter(each -> each.lockstepJoins() > 0).toList();
+      System.out.println(Verdict.total("With a Lockstep join", joined).markdown());
+      System.out.println(Verdict.total("Total", verdicts).markdown());
+      verdicts.stream()
+          .filter(each -> check.timedRuns() > 0 && each.times().tooSlow())
+          .forEach(each -> slow.add(check.database().title() + " " + each.query()));
       all.addAll(verdicts);
     }
-    Verdict total = Verdict.total(all);
+    Verdict total = Verdict.total("Total", all);
     System.out.printf("%n### All%n%n%s%n%s%n", Verdict.HEADER, total.markdown());
     if (total.lockstepJoins() == 0) {
       System.out.println("FAILED: Lockstep took no join, so the run proves nothing");
     }
-    System.exit(total.passed() && total.lockstepJoins() > 0 ? 0 : 1);
+    slow.forEach(query -> System.out.println("FAILED: over 10% slower with Lockstep: " + query));
+    System.exit(total.passed() && total.lockstepJoins() > 0 && slow.isEmpty() ? 0 : 1);
   }
 
   private static List<DatabaseCheck> selectedChecks() {

@@ -12,10 +12,10 @@ record Verdict(String query, boolean passed, String rows, long lockstepJoins, Ti
       | --- | ---: | ---: | ---: | ---: | --- |\
       """;
 
-  static Verdict total(List<Verdict> verdicts) {
+  static Verdict total(String title, List<Verdict> verdicts) {
     long passed = verdicts.stream().filter(Verdict::passed).count();
     return new Verdict(
-        "**Total**",
+        "**%s**".formatted(title),
         passed == verdicts.size(),
         passed + " of " + verdicts.size() + " agree",
         verdicts.stream().mapToLong(Verdict::lockstepJoins).sum(),
