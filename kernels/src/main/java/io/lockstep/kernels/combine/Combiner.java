@@ -101,7 +101,7 @@ public final class Combiner {
   /** Writes the next pairs, at most twice the batch size, and returns how many: possibly none. */
   public int resume(Positions left, Positions right) {
     if (filter != null) {
-      filter.<RuntimeException>throwAnyFailure();
+      filter.throwAnyFailure();
     }
     if (!started) {
       start();

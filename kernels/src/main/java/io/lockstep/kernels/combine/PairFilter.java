@@ -1,6 +1,7 @@
 package io.lockstep.kernels.combine;
 
 import io.lockstep.kernels.keys.Buffers;
+import io.lockstep.kernels.keys.Unchecked;
 import org.jspecify.annotations.Nullable;
 
 /** Applies a condition to many pairs of rows at a time. */
@@ -51,11 +52,9 @@ final class PairFilter {
     return failure != null;
   }
 
-  /** Throws it as it is, since a condition from Scala may throw a checked exception. */
-  @SuppressWarnings("unchecked")
-  <E extends Exception> void throwAnyFailure() throws E {
+  void throwAnyFailure() {
     if (failure != null) {
-      throw (E) failure;
+      throw Unchecked.raise(failure);
     }
   }
 

@@ -33,7 +33,7 @@ public final class Apart {
     try {
       return (T) CALL[0].invokeExact(work);
     } catch (Throwable thrown) {
-      throw Apart.<E>unchanged(thrown);
+      throw Unchecked.<E>raise(thrown);
     }
   }
 
@@ -42,11 +42,6 @@ public final class Apart {
       work.run();
       return true;
     });
-  }
-
-  @SuppressWarnings("unchecked")
-  private static <E extends Throwable> RuntimeException unchanged(Throwable thrown) throws E {
-    throw (E) thrown;
   }
 
   private static MethodHandle findCall() {

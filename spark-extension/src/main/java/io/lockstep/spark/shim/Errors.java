@@ -1,5 +1,6 @@
 package io.lockstep.spark.shim;
 
+import io.lockstep.kernels.keys.Unchecked;
 import java.io.UncheckedIOException;
 import java.util.Objects;
 import org.apache.spark.sql.errors.QueryExecutionErrors;
@@ -15,17 +16,11 @@ public final class Errors {
         failure instanceof UncheckedIOException io
             ? Objects.requireNonNull(io.getCause())
             : failure;
-    return sneak(Changes40.readError(file, cause));
+    return Unchecked.raise(Changes40.readError(file, cause));
   }
 
   /** Throws Spark's error for a file in a bucketed table whose name has no bucket number. */
   public static RuntimeException notABucketFile(PartitionedFile file) {
-    return sneak(QueryExecutionErrors.invalidBucketFile(file.urlEncodedPath()));
-  }
-
-  /** Spark's errors are checked exceptions that Scala throws undeclared. */
-  @SuppressWarnings("unchecked")
-  static <T extends Throwable> RuntimeException sneak(Throwable error) throws T {
-    throw (T) error;
+    return Unchecked.raise(QueryExecutionErrors.invalidBucketFile(file.urlEncodedPath()));
   }
 }

@@ -1,5 +1,6 @@
 package io.lockstep.spark.shim;
 
+import io.lockstep.kernels.keys.Unchecked;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.execution.CommandExecutionMode;
@@ -18,7 +19,7 @@ public final class Queries {
           .executePlan(state.sqlParser().parsePlan(sql), CommandExecutionMode.SKIP())
           .executedPlan();
     } catch (ParseException e) {
-      throw Errors.sneak(e);
+      throw Unchecked.raise(e);
     }
   }
 }

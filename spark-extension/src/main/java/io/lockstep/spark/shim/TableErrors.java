@@ -1,5 +1,6 @@
 package io.lockstep.spark.shim;
 
+import io.lockstep.kernels.keys.Unchecked;
 import java.util.concurrent.Callable;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.catalyst.TableIdentifier;
@@ -13,15 +14,15 @@ public final class TableErrors {
   private TableErrors() {}
 
   public static RuntimeException pathExists(Path path) {
-    return raise(QueryCompilationErrors.outputPathAlreadyExistsError(path));
+    return Unchecked.raise(QueryCompilationErrors.outputPathAlreadyExistsError(path));
   }
 
   public static RuntimeException tableExists(TableIdentifier table) {
-    return raise(QueryCompilationErrors.tableAlreadyExistsError(table));
+    return Unchecked.raise(QueryCompilationErrors.tableAlreadyExistsError(table));
   }
 
   static RuntimeException invalidName(String name) {
-    return raise(QueryCompilationErrors.invalidNameForTableOrDatabaseError(name));
+    return Unchecked.raise(QueryCompilationErrors.invalidNameForTableOrDatabaseError(name));
   }
 
   /** Lets the checked exceptions of a call into Spark pass as they are. */
@@ -29,12 +30,7 @@ public final class TableErrors {
     try {
       return call.call();
     } catch (Exception e) {
-      throw raise(e);
+      throw Unchecked.raise(e);
     }
-  }
-
-  @SuppressWarnings("unchecked")
-  private static <E extends Throwable> RuntimeException raise(Throwable error) throws E {
-    throw (E) error;
   }
 }
