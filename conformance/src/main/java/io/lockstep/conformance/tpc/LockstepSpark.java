@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.math3.stat.descriptive.rank.Median;
 import org.apache.spark.sql.SparkSession;
 
 /** Spark with the extension, over one database. */
@@ -17,7 +18,7 @@ final class LockstepSpark implements AutoCloseable {
   }
 
   private static final double MOST_SLOWDOWN = 1.1;
-  private static final int CONFIRMING_RUNS = 6;
+  private static final List<Integer> CONFIRMING_RUNS = List.of(4, 20);
 
   private static final String ENABLED = "spark.lockstep.enabled";
 
@@ -38,22 +39,23 @@ final class LockstepSpark implements AutoCloseable {
   Times time(String sql, int runs) {
     // The caller has run the query with Lockstep on; this warms the other side alike.
     execute(sql, false);
-    Times times = bestOf(sql, runs);
-    return times.tooSlow() ? bestOf(sql, runs + CONFIRMING_RUNS) : times;
+    Times times = medians(sql, runs);
+    for (int more : CONFIRMING_RUNS) {
+      times = times.tooSlow() ? medians(sql, runs + more) : times;
+    }
+    return times;
   }
 
   /** The sides take turns, and turns at going first, so that both meet one load. */
-  private Times bestOf(String sql, int runs) {
-    double off = Double.POSITIVE_INFINITY;
-    double on = Double.POSITIVE_INFINITY;
+  private Times medians(String sql, int runs) {
+    double[] off = new double[runs];
+    double[] on = new double[runs];
     for (int run = 0; run < runs; run++) {
       for (boolean enabled : List.of(run % 2 == 0, run % 2 != 0)) {
-        double seconds = execute(sql, enabled).seconds();
-        on = enabled ? Math.min(on, seconds) : on;
-        off = enabled ? off : Math.min(off, seconds);
+        (enabled ? on : off)[run] = execute(sql, enabled).seconds();
       }
     }
-    return new Times(off, on);
+    return new Times(new Median().evaluate(off), new Median().evaluate(on));
   }
 
   @Override
