@@ -162,6 +162,27 @@ class HashJoinTest extends SparkTest {
     assertThat(descents.collectAsList()).isEmpty();
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void sortThatStartsWithTheKeyGetsRunsFromAMerge(boolean adaptive) {
+    set(AQE, adaptive);
+    String ranks = "SELECT v0, v1, rank() OVER (PARTITION BY %s ORDER BY v0, v1) FROM u0 ";
+    for (String sql :
+        List.of(
+            ranks.formatted("k") + "JOIN u1 USING (k)",
+            ranks.formatted("k") + "FULL JOIN u1 USING (k)",
+            ranks.formatted("coalesce(u1.k, u0.k)") + "FULL JOIN u1 ON u0.k = u1.k AND s0 = s1",
+            "SELECT k, v0, v1 FROM u0 JOIN u1 USING (k) ORDER BY 1, 2, 3")) {
+      assertThat(sameRows(sql).all(LockstepMergeJoin.class)).as(sql).hasSize(1);
+    }
+    for (String sql :
+        List.of(
+            ranks.formatted("s1") + "JOIN u1 USING (k)",
+            "SELECT k FROM u0 JOIN u1 USING (k) ORDER BY k")) {
+      assertThat(sameRows(sql).all(LockstepHashJoin.class)).as(sql).hasSize(1);
+    }
+  }
+
   @Test
   void adaptiveExecutionSeesRowsAndNotBlocks() {
     set("spark.sql.shuffle.partitions", 1);

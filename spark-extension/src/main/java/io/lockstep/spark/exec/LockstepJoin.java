@@ -14,9 +14,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.physical.Distribution;
@@ -106,6 +108,19 @@ public abstract sealed class LockstepJoin extends PlanNode
     return layout.hashedParts().stream()
         .map(part -> layout.outputKeys().get(part).stream().<Expression>map(output::apply).toList())
         .toList();
+  }
+
+  /**
+   * Whether there are columns, and each is the first part of the key in some lane or the output.
+   */
+  public boolean leadsKey(AttributeSet columns) {
+    List<Expression> firsts =
+        Stream.concat(
+                IntStream.range(0, children.size()).mapToObj(child -> childKey(child).get(0)),
+                layout.outputKeys().get(0).stream().map(output::apply))
+            .toList();
+    return columns.nonEmpty()
+        && columns.forall(column -> firsts.stream().anyMatch(column::semanticEquals));
   }
 
   public Limits limits() {

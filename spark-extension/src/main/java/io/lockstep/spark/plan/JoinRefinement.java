@@ -2,18 +2,22 @@ package io.lockstep.spark.plan;
 
 import io.lockstep.spark.exec.LockstepHashJoin;
 import io.lockstep.spark.exec.LockstepJoin;
+import io.lockstep.spark.rows.Expressions;
 import io.lockstep.spark.shim.Scala;
 import io.lockstep.spark.shuffle.BlockExchange;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SortExec;
+import org.apache.spark.sql.execution.SortPrefixUtils;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 
 /**
  * Finishes Lockstep's joins once Spark has added its exchanges and sorts. No change here takes away
@@ -21,7 +25,8 @@ import org.apache.spark.sql.execution.SparkPlan;
  *
  * <ul>
  *   <li>Spark's storage-partitioned joins are fused.
- *   <li>A hash join becomes a merge if a lane is sorted, or if that saves a sort of its result.
+ *   <li>A hash join becomes a merge if a lane is sorted, or if that saves or eases a sort of its
+ *       result.
  *   <li>Its lanes cross the shuffle as blocks.
  *   <li>Totals that end a query lose their shuffle.
  * </ul>
@@ -42,12 +47,39 @@ public final class JoinRefinement extends Rule<SparkPlan> {
       return mapChildren(
           merges ? join.asMerge() : join, lane -> BlockExchange.replace(lane, join.limits()));
     }
-    if (refined instanceof SortExec sort && !sort.global()) {
-      return merged(sort.child())
-          .filter(child -> SortOrder.orderingSatisfies(child.outputOrdering(), sort.sortOrder()))
-          .orElse(sort);
+    return refined instanceof SortExec sort ? dropOrEase(sort) : refined;
+  }
+
+  private static SparkPlan dropOrEase(SortExec sort) {
+    return merged(sort.child())
+        .filter(child ->
+            !sort.global() && SortOrder.orderingSatisfies(child.outputOrdering(), sort.sortOrder()))
+        .orElseGet(() -> ease(sort));
+  }
+
+  /**
+   * Unless it can sort by radix, Spark merges the runs that it finds in its input. Its own join
+   * would give it long ones, even through a shuffle, if it sorts by the key first.
+   */
+  private static SparkPlan ease(SortExec sort) {
+    SortOrder first = sort.sortOrder().head();
+    return sort.sortOrder().size() == 1 && SortPrefixUtils.canSortFullyWithPrefix(first)
+        ? sort
+        : mapChildren(sort, child -> inRunsOf(first.child(), child));
+  }
+
+  /** The plan with a merge for the join under it, if the value comes from that join's key. */
+  private static SparkPlan inRunsOf(Expression value, SparkPlan plan) {
+    if (plan instanceof LockstepHashJoin join) {
+      return join.leadsKey(value.references()) ? join.asMerge() : join;
     }
-    return refined;
+    Expression below =
+        plan instanceof ProjectExec project
+            ? Expressions.inline(value, Scala.list(project.projectList()))
+            : value;
+    return keepsOrder(plan) || plan instanceof ShuffleExchangeExec
+        ? mapChildren(plan, child -> inRunsOf(below, child))
+        : plan;
   }
 
   static boolean keepsOrder(SparkPlan plan) {

@@ -9,12 +9,14 @@ import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.types.DataType;
 
 /** Small operations on Spark's expression trees. */
@@ -27,6 +29,19 @@ public final class Expressions {
     return kind.isInstance(expression)
         ? replacement.apply(kind.cast(expression))
         : expression.mapChildren(child -> replace(child, kind, replacement));
+  }
+
+  /** The same expression over the input of a projection. */
+  public static Expression inline(Expression expression, List<NamedExpression> projection) {
+    return replace(
+        expression,
+        Attribute.class,
+        column ->
+            projection.stream()
+                .filter(each -> each instanceof Alias && each.exprId().equals(column.exprId()))
+                .map(alias -> ((Alias) alias).child())
+                .findFirst()
+                .orElse(column));
   }
 
   /** Replaces attributes by references to numbered columns, any of which may be NULL. */
