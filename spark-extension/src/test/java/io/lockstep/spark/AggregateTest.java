@@ -168,6 +168,16 @@ class AggregateTest extends SparkTest {
   }
 
   @Test
+  void filterClausesKeepTheirRows() {
+    String functions =
+        "count(*) FILTER (WHERE c0), sum(c7) FILTER (WHERE v > 9), avg(c8) FILTER (WHERE never > 0),"
+            + " max(60 DIV v) FILTER (WHERE v <> 0), sum(c9) FILTER (WHERE c0)";
+    totals("SELECT " + functions.replace("c9", "v") + JOINED);
+    totals("SELECT v % 3, " + functions + JOINED + " GROUP BY 1");
+    assertThat(totals("SELECT k, " + functions + JOINED + " GROUP BY k")).isZero();
+  }
+
+  @Test
   void distinctValuesAreHashedAsGroups() {
     totals("SELECT count(*), count(DISTINCT v)" + JOINED);
   }
@@ -242,6 +252,12 @@ class AggregateTest extends SparkTest {
             .formatted(most));
     String sql = "SELECT sum(p.v) FROM p JOIN x USING (k)";
     totals(sql);
+    totals(sql + " WHERE p.v > -9 AND p.v < 0 GROUP BY k");
+    assertThatThrownBy(() -> stockRows(() -> spark.sql(sql + " GROUP BY k")))
+        .hasMessageContaining("ARITHMETIC_OVERFLOW");
+    assertThatThrownBy(() -> spark.sql(sql + " GROUP BY k").collect())
+        .as("in a group, later rows do not undo it")
+        .hasMessageContaining("ARITHMETIC_OVERFLOW");
     totals(sql + " WHERE p.v > -9 AND p.v < 0");
     assertThatThrownBy(() -> stockRows(() -> spark.sql(sql + " WHERE p.v > 0")))
         .hasMessageContaining("ARITHMETIC_OVERFLOW");
@@ -249,6 +265,9 @@ class AggregateTest extends SparkTest {
         .hasMessageContaining("ARITHMETIC_OVERFLOW");
     set("spark.sql.ansi.enabled", false);
     totals(sql + " WHERE p.v < 0");
+    totals(sql + " GROUP BY k");
+    totals(sql.replace("sum(", "avg(") + " GROUP BY c0");
+    totals(sql + " GROUP BY p.v");
   }
 
   @Test
@@ -299,10 +318,10 @@ class AggregateTest extends SparkTest {
   @ValueSource(
       strings = {
         "try_sum(c4)",
-        "sum(c8 * 2)",
-        "sum(v % c3)",
+        "sum(c8 / 2)",
+        "sum(hash(v))",
         "count(v, c3)",
-        "sum(v) FILTER (WHERE c0)",
+        "sum(v) FILTER (WHERE c10 LIKE '%1')",
         "max(c10)",
         "count(NULL), first(never)"
       })

@@ -22,6 +22,7 @@ class ProjectTest {
           "table",
           "settings",
           "columns",
+          "formula",
           "rows",
           "sort",
           "scan",

@@ -81,6 +81,27 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
     }
   }
 
+  /**
+   * Appends wide decimals, from the first of some unscaled values, in as few bytes as they need.
+   */
+  public void appendUnscaled(LongColumn source, int count) {
+    reserve(count);
+    byte[] out = room(count * Long.BYTES);
+    int end = used;
+    for (int i = 0; i < count; i++) {
+      long value = source.values[i];
+      int spareBytes = (Long.numberOfLeadingZeros(value ^ (value >> 63)) - 1) / Byte.SIZE;
+      Block.WORDS.set(out, end, Long.reverseBytes(value << (spareBytes * Byte.SIZE)));
+      starts[size + i] = end;
+      lengths[size + i] = (Long.BYTES - spareBytes) & (source.nulls[i] - 1);
+      end += lengths[size + i];
+    }
+    System.arraycopy(source.nulls, 0, nulls, size, count);
+    mayHaveNulls |= source.mayHaveNulls;
+    used = end;
+    size += count;
+  }
+
   @Override
   public void spread(int at, int[] defined, int count) {
     int next = size - 1;

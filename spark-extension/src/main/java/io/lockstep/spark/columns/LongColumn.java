@@ -25,6 +25,20 @@ public final class LongColumn extends Column implements FlatColumn {
     return values;
   }
 
+  /** The same for all of its rows, each of which is NULL if it is in either operand. */
+  long[] startResult(Column left, Column right, int count) {
+    clear();
+    long[] out = extend(count);
+    if (left.mayHaveNulls || right.mayHaveNulls) {
+      byte[] flags = nulls;
+      for (int i = 0; i < count; i++) {
+        flags[i] = (byte) (left.nulls[i] | right.nulls[i]);
+      }
+      mayHaveNulls = true;
+    }
+    return out;
+  }
+
   public void append(long value) {
     reserve(1);
     values[size++] = value;

@@ -78,12 +78,12 @@ public enum Storage {
     return this == STRING || this == BINARY;
   }
 
+  public boolean isFloating() {
+    return this == FLOAT || this == DOUBLE;
+  }
+
   public boolean canBeKey() {
-    return ordersAsLong()
-        || ordersAsBytes()
-        || this == FLOAT
-        || this == DOUBLE
-        || this == WIDE_DECIMAL;
+    return ordersAsLong() || ordersAsBytes() || isFloating() || this == WIDE_DECIMAL;
   }
 
   public boolean isNested() {

@@ -7,17 +7,17 @@ import io.lockstep.spark.rows.Expressions;
 import io.lockstep.spark.shim.Scala;
 import io.lockstep.spark.totals.Totals;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.If;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Partial$;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -38,16 +38,10 @@ final class Aggregates {
 
   /** Only groups that are neighbours are sure to come out once. */
   private static Optional<SparkPlan> partial(HashAggregateExec aggregate, boolean mayHash) {
-    SparkPlan input = aggregate.child();
-    Map<ExprId, Expression> computed = new HashMap<>();
-    if (input instanceof ProjectExec project) {
-      input = project.child();
-      for (NamedExpression column : Scala.<NamedExpression>list(project.projectList())) {
-        if (column instanceof Alias alias) {
-          computed.put(alias.exprId(), alias.child());
-        }
-      }
-    }
+    SparkPlan below = aggregate.child();
+    SparkPlan input = below instanceof ProjectExec project ? project.child() : below;
+    List<NamedExpression> computed =
+        below instanceof ProjectExec project ? Scala.list(project.projectList()) : List.of();
     List<AggregateExpression> calls = Scala.list(aggregate.aggregateExpressions());
     if (!(input instanceof LockstepJoin join)
         || !join.supportsColumnar()
@@ -58,24 +52,24 @@ final class Aggregates {
     List<Expression> key = new ArrayList<>();
     for (NamedExpression part : Scala.<NamedExpression>list(aggregate.groupingExpressions())) {
       key.add(
-          Expressions.replace(
-              part instanceof Alias alias ? alias.child() : (Expression) part,
-              Attribute.class,
-              column -> computed.getOrDefault(column.exprId(), column)));
+          Expressions.inline(
+              part instanceof Alias alias ? alias.child() : (Expression) part, computed));
     }
+    List<Expression> functions = calls.stream().map(Aggregates::filtered).toList();
     boolean hashed = !comesInGroups(join, key);
     if ((hashed && !(mayHash && key.stream().allMatch(Aggregates::canBeHashed)))
-        || !calls.stream()
-            .allMatch(call ->
-                isSimple(call, !key.isEmpty())
-                    && call.aggregateFunction().references().subsetOf(join.outputSet()))) {
+        || !calls.stream().allMatch(call -> call.mode() instanceof Partial$ && !call.isDistinct())
+        || !functions.stream()
+            .allMatch(function ->
+                Totals.supports((AggregateFunction) function, !key.isEmpty())
+                    && function.references().subsetOf(join.outputSet()))) {
       return Optional.empty();
     }
     LockstepAggregate totals =
         new LockstepAggregate(
             Scala.seq(key),
             hashed,
-            Scala.seq(calls.stream().map(AggregateExpression::aggregateFunction).toList()),
+            Scala.seq(functions),
             Scala.seq(aggregate.output()),
             join.limits(),
             join);
@@ -93,11 +87,13 @@ final class Aggregates {
             .isPresent();
   }
 
-  private static boolean isSimple(AggregateExpression call, boolean grouped) {
-    return call.mode() instanceof Partial$
-        && !call.isDistinct()
-        && call.filter().isEmpty()
-        && Totals.supports(call.aggregateFunction(), grouped);
+  /** Simple functions pass over NULLs, so a {@code FILTER} clause can go into their input. */
+  private static Expression filtered(AggregateExpression call) {
+    AggregateFunction function = call.aggregateFunction();
+    return call.filter().isEmpty()
+        ? function
+        : function.mapChildren(
+            input -> new If(call.filter().get(), input, new Literal(null, input.dataType())));
   }
 
   /** Whether the key's columns, in any order, are the leading ones of the join's order. */

@@ -2,6 +2,7 @@ package io.lockstep.spark.rows;
 
 import io.lockstep.spark.columns.Column;
 import io.lockstep.spark.columns.Storage;
+import io.lockstep.spark.formula.Formula;
 import io.lockstep.spark.shim.Scala;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,7 +43,8 @@ public abstract class Evaluator {
             .toList();
     inputs = used.stream().mapToInt(input -> ((BoundReference) input).ordinal()).toArray();
     row = new ColumnsRow(inputs.length);
-    formula = Formula.canCompute(expressions) ? new Formula(expressions, inputs.length) : null;
+    formula =
+        Formula.canCompute(expressions) ? new Formula(expressions, Expressions.types(used)) : null;
     nestedToUnsafe =
         used.stream().anyMatch(input -> Storage.of(input.dataType()).isNested())
             ? UnsafeProjection.create(Scala.seq(Expressions.references(Expressions.types(used))))

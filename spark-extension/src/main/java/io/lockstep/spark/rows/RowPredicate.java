@@ -1,6 +1,6 @@
 package io.lockstep.spark.rows;
 
-import io.lockstep.spark.columns.Arithmetic;
+import io.lockstep.spark.formula.Formula;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -38,9 +38,7 @@ public final class RowPredicate extends Evaluator {
       if (!formula.tryToCompute(step)) {
         return false;
       }
-      for (int conjunct = 0; conjunct < expressions.size(); conjunct++) {
-        Arithmetic.keepTrue(formula.result(conjunct), step, passes, from);
-      }
+      formula.keepTrue(step, passes, from);
     }
     return true;
   }

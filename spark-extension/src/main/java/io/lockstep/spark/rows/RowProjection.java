@@ -1,6 +1,7 @@
 package io.lockstep.spark.rows;
 
 import io.lockstep.spark.columns.Column;
+import io.lockstep.spark.formula.Formula;
 import io.lockstep.spark.shim.Scala;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -47,7 +48,7 @@ public final class RowProjection extends Evaluator {
     }
     boolean computed = simple.tryToCompute(count);
     for (int i = 0; computed && i < columns.length; i++) {
-      columns[i].append(simple.result(i), 0, count);
+      simple.appendResult(i, count, columns[i]);
     }
     return computed;
   }

@@ -57,7 +57,7 @@ public final class Aggregation {
       if (place >= 0) {
         used.add(Totals.input(function));
       }
-      for (Total total : Totals.of(function)) {
+      for (Total total : Totals.of(function, !plan.key.isEmpty())) {
         totals.add(total);
         places.add(place);
       }

@@ -5,6 +5,7 @@ import io.lockstep.spark.columns.Column;
 import io.lockstep.spark.columns.LongColumn;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import org.apache.spark.sql.types.DecimalType;
 
 /**
  * Adds unscaled decimals exactly, in three words. A sum with too many digits is NULL, as in Spark's
@@ -13,15 +14,27 @@ import java.nio.ByteBuffer;
 final class DecimalSum implements Total {
   private static final int WORDS = 3;
 
+  /** The high word of a sum that has overflowed for good. No carry can bring it back. */
+  private static final long LOST = 1L << 62;
+
   private final BigInteger tooLarge;
+
+  /** Below this, the middle word shows that the sum so far needs no closer look. */
+  private final long safeMiddle;
+
+  private final boolean checksEachRow;
   private final ByteBuffer result = ByteBuffer.allocate(WORDS * Long.BYTES);
   private long low;
   private long middle;
   private long high;
 
-  /** The sum's precision is over 18. */
-  DecimalSum(int precision) {
+  /**
+   * The sum's precision is over 18. In a group, Spark notices an overflow at the row that has it.
+   */
+  DecimalSum(int precision, boolean grouped) {
     tooLarge = BigInteger.TEN.pow(precision);
+    safeMiddle = tooLarge.shiftRight(Long.SIZE).longValueExact() - 1;
+    checksEachRow = grouped && precision == DecimalType.MAX_PRECISION();
   }
 
   @Override
@@ -69,6 +82,22 @@ final class DecimalSum implements Total {
     high += (upper >> 63) + carry(middle, upper, nextMiddle);
     middle = nextMiddle;
     low = nextLow;
+    if (checksEachRow && !fits()) {
+      high = LOST;
+    }
+  }
+
+  private boolean fits() {
+    if (high != middle >> 63) {
+      return false;
+    }
+    return middle == low >> 63
+        || (middle ^ high) < safeMiddle
+        || new BigInteger(bytes()).abs().compareTo(tooLarge) < 0;
+  }
+
+  private byte[] bytes() {
+    return result.clear().putLong(high).putLong(middle).putLong(low).array();
   }
 
   private static long carry(long one, long other, long sum) {
@@ -77,10 +106,8 @@ final class DecimalSum implements Total {
 
   @Override
   public void finish(Column into) {
-    byte[] bytes = result.clear().putLong(high).putLong(middle).putLong(low).array();
-    boolean oneWord = middle == low >> 63 && high == middle;
-    if (oneWord || new BigInteger(bytes).abs().compareTo(tooLarge) < 0) {
-      ((BytesColumn) into).append(bytes, Long.BYTES, 2 * Long.BYTES);
+    if (fits()) {
+      ((BytesColumn) into).append(bytes(), Long.BYTES, 2 * Long.BYTES);
     } else {
       into.appendNull();
     }

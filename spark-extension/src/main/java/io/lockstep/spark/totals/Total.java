@@ -207,8 +207,7 @@ interface Total {
       LongColumn column = (LongColumn) input;
       int rows = ends[groups - 1];
       boolean safe =
-          !column.mayHaveNulls()
-              && Arithmetic.fits(column, rows, Integer.SIZE + Integer.numberOfLeadingZeros(rows));
+          !column.mayHaveNulls() && Arithmetic.fits(column, rows, Long.MAX_VALUE / (rows + 1L));
       Total.super.closeGroups(input, ends, safe ? 1 : groups, into);
       if (!safe) {
         return;

@@ -1,8 +1,8 @@
 package io.lockstep.spark.totals;
 
 import io.lockstep.spark.columns.Storage;
+import io.lockstep.spark.formula.Formula;
 import io.lockstep.spark.rows.Expressions;
-import io.lockstep.spark.rows.Formula;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -27,34 +27,23 @@ import org.apache.spark.sql.types.IntegralType;
 
 /** Which aggregate functions are simple, and the totals that make up their buffers in Spark. */
 public final class Totals {
-  /** A sum of wider decimals gains fewer than ten digits, so it may overflow on the way. */
-  private static final int WIDEST_SAFE_DECIMAL = 28;
-
   private Totals() {}
 
-  /**
-   * Without groups, Spark's generated loop is as fast at inputs that are computed by rows. With
-   * them, it finds a decimal's overflow at each row.
-   */
+  /** Without groups, Spark's generated loop is as fast at inputs that are computed by rows. */
   public static boolean supports(AggregateFunction function, boolean grouped) {
     // The forms that give NULL on an integer's overflow have a further field.
     if (function.children().size() != 1
-        || of(function).size() != function.aggBufferAttributes().size()
+        || of(function, grouped).size() != function.aggBufferAttributes().size()
         || !function.deterministic()) {
       return false;
     }
     Optional<Storage> storage = Storage.find(function.children().head().dataType());
     boolean small = storage.filter(held -> held.canBeKey() && !held.ordersAsBytes()).isPresent();
-    boolean mayOverflow =
-        !(function instanceof Count)
-            && input(function).dataType() instanceof DecimalType decimal
-            && decimal.precision() > WIDEST_SAFE_DECIMAL;
     boolean free =
         countsRows(function)
             || Expressions.isColumn(input(function))
             || Formula.canCompute(List.of(input(function)));
-    return function instanceof DeclarativeAggregate
-        && (grouped ? !mayOverflow && (free || small) : free);
+    return function instanceof DeclarativeAggregate && (free || (grouped && small));
   }
 
   static boolean countsRows(AggregateFunction function) {
@@ -73,7 +62,7 @@ public final class Totals {
   }
 
   /** Empty if the function, which has one input, is not simple. */
-  static List<Total> of(AggregateFunction function) {
+  static List<Total> of(AggregateFunction function, boolean grouped) {
     if (function instanceof Count) {
       return List.of(new Total.Counted(countsRows(function)));
     }
@@ -87,15 +76,15 @@ public final class Totals {
           .toList();
     }
     return function instanceof Sum || function instanceof Average
-        ? sums(function, type)
+        ? sums(function, type, grouped)
         : List.of();
   }
 
-  private static List<Total> sums(AggregateFunction function, DataType type) {
+  private static List<Total> sums(AggregateFunction function, DataType type, boolean grouped) {
     if (function.aggBufferAttributes().head().dataType() instanceof DecimalType sum
         && Storage.of(sum) == Storage.WIDE_DECIMAL) {
       return List.of(
-          new DecimalSum(sum.precision()),
+          new DecimalSum(sum.precision(), grouped),
           function instanceof Sum ? new Total.Empty() : new Total.Counted(false));
     }
     if (!(type instanceof IntegralType) && !isFloating(type)) {
