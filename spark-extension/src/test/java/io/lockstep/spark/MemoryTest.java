@@ -99,10 +99,13 @@ class MemoryTest extends FileTest {
     String rows = "(SELECT id k, concat(repeat('0', 96), id % 1000 + 1000) s FROM range(2500000))";
     Dataset<Row> result =
         spark.sql(
-            "SELECT max(n) FROM (SELECT row_number() OVER (PARTITION BY x.k ORDER BY y.s) n FROM %1$s x JOIN %1$s y USING (k))"
+            "SELECT max(n) FROM (SELECT row_number() OVER (PARTITION BY y.s, x.k ORDER BY x.k) n FROM %1$s x JOIN %1$s y USING (k))"
                 .formatted(rows));
     assertThat(result.collectAsList().get(0).getInt(0)).isOne();
     assertThat(Plan.of(result).all(LockstepHashJoin.class)).hasSize(1);
+    assertThat(Plan.of(result).shuffles())
+        .as("the lanes' and the total's, so none before the sort")
+        .isEqualTo(3);
   }
 
   @Test
