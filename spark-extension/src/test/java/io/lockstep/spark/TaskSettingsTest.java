@@ -6,8 +6,13 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.lockstep.spark.exec.LockstepHashJoin;
 import io.lockstep.spark.shuffle.BlockExchange;
+import java.io.File;
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.filefilter.PrefixFileFilter;
+import org.apache.commons.io.filefilter.TrueFileFilter;
 import org.apache.commons.lang3.reflect.MethodUtils;
 import org.apache.spark.MapOutputTrackerMaster;
 import org.apache.spark.SparkEnv;
@@ -83,6 +88,31 @@ class TaskSettingsTest extends SparkTest {
     Object status =
         tracker.shuffleStatuses().apply(exchange.shuffleDependency().shuffleId()).mapStatuses()[0];
     return assertDoesNotThrow(() -> (Long) MethodUtils.invokeMethod(status, "checksumValue"));
+  }
+
+  @Test
+  void shuffleFilesThatWereMergedFromSpillsAreDeletedWithTheirShuffle() {
+    set(AQE, false);
+    set("spark.sql.classic.shuffleDependency.fileCleanup.enabled", false);
+    String threshold = "spark.shuffle.spill.numElementsForceSpillThreshold";
+    SparkEnv env = SparkEnv.get();
+    env.conf().set(threshold, "50");
+    try {
+      Plan plan = sameRows("SELECT * FROM range(0, 9000, 3) FULL JOIN range(5000) USING (id)");
+      int shuffle = plan.all(BlockExchange.class).get(0).shuffleDependency().shuffleId();
+      assertThat(filesOf(shuffle)).isNotEmpty();
+      env.shuffleManager().unregisterShuffle(shuffle);
+      assertThat(filesOf(shuffle)).isEmpty();
+    } finally {
+      env.conf().remove(threshold);
+    }
+  }
+
+  private static Collection<File> filesOf(int shuffle) {
+    return FileUtils.listFiles(
+        folder.resolve("local").toFile(),
+        new PrefixFileFilter("shuffle_" + shuffle + "_"),
+        TrueFileFilter.INSTANCE);
   }
 
   @Test

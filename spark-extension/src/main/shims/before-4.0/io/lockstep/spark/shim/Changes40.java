@@ -6,6 +6,7 @@ import java.util.function.Function;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.shuffle.ShuffleWriteProcessor;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -33,6 +34,11 @@ public final class Changes40 {
   /** Whether Spark reads the options of a relation that it has kept, each time that it uses it. */
   public static boolean consultsKeptRelations() {
     return false;
+  }
+
+  /** This Spark has one buffer size for writing and for each spill that it merges, so it stays. */
+  public static ShuffleWriteProcessor blockWriter(ShuffleWriteProcessor usual) {
+    return usual;
   }
 
   public static boolean isCollated(DataType type) {

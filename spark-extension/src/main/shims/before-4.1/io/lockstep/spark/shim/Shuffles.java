@@ -30,7 +30,7 @@ public final class Shuffles {
         Option.empty(),
         Option.empty(),
         false,
-        ShuffleExchangeExec.createShuffleWriteProcessor(metrics),
+        Changes40.blockWriter(ShuffleExchangeExec.createShuffleWriteProcessor(metrics)),
         ClassTag.apply(int.class),
         ClassTag.apply(InternalRow.class),
         ClassTag.apply(InternalRow.class)) {

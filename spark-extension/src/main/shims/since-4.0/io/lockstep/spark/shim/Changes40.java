@@ -7,6 +7,7 @@ import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.statistics.IOStatisticsContext;
+import org.apache.spark.shuffle.ShuffleWriteProcessor;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -35,6 +36,11 @@ public final class Changes40 {
   /** Whether Spark reads the options of a relation that it has kept, each time that it uses it. */
   public static boolean consultsKeptRelations() {
     return true;
+  }
+
+  /** What writes a shuffle of blocks. */
+  public static ShuffleWriteProcessor blockWriter(ShuffleWriteProcessor usual) {
+    return new LargeWrites(usual);
   }
 
   public static boolean isCollated(DataType type) {

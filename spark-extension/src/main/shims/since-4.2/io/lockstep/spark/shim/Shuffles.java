@@ -30,7 +30,7 @@ public final class Shuffles {
         Option.empty(),
         Option.empty(),
         false,
-        ShuffleExchangeExec.createShuffleWriteProcessor(metrics),
+        Changes40.blockWriter(ShuffleExchangeExec.createShuffleWriteProcessor(metrics)),
         BlockChecksum.forShuffle(partitions, conf),
         conf.shuffleChecksumMismatchFullRetryEnabled(),
         conf.shuffleChecksumMismatchQueryLevelRollbackEnabled(),
