@@ -57,12 +57,16 @@ public final class BlockReader {
     getBytes(out, at + groups * Alphabet.GROUP, count - groups * Alphabet.GROUP);
   }
 
-  void getInts(int[] out, int at, int count) {
-    if (data[position] == 0) {
-      position++;
-      Arrays.fill(out, at, at + count, (int) getLong());
-      return;
+  /** Reads a list of lengths if they are all the same, and otherwise returns -1. */
+  int getSameInt() {
+    if (data[position] != 0) {
+      return -1;
     }
+    position++;
+    return (int) getLong();
+  }
+
+  void getInts(int[] out, int at, int count) {
     scratch = Buffers.atLeast(scratch, count);
     getLongs(scratch, 0, count);
     for (int i = 0; i < count; i++) {

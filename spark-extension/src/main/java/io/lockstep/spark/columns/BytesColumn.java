@@ -35,6 +35,14 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
   private boolean frozen;
   byte[] data = buffer;
 
+  /**
+   * So many of the first rows are known to be {@link #width} bytes each, and to lie end to end from
+   * the start of the buffer. Digests and ids are, and can then be moved without reading a span.
+   */
+  private int evenRows;
+
+  private int width;
+
   BytesColumn(DataType type, Storage storage) {
     super(type);
     this.storage = storage;
@@ -60,6 +68,11 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
     keys.wrap(data, starts, lengths, nulls, mayHaveNulls);
   }
 
+  /** The length of every row, if they are known to lie end to end, and otherwise 0. */
+  int evenWidth() {
+    return evenRows == size ? width : 0;
+  }
+
   public int longestValue() {
     return Arrays.stream(lengths, 0, size).max().orElse(0);
   }
@@ -79,6 +92,12 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
       copyAscending(source, count);
       size += count;
     }
+  }
+
+  /** Appends values of one length, each of which starts a stride after the one before. */
+  public void appendEven(byte[] source, int start, int stride, int length, int count) {
+    ShortCopy.copyEach(source, start, stride, room(count * length), used, length, count);
+    commitEven(count, length);
   }
 
   /**
@@ -105,6 +124,7 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
   @Override
   public void spread(int at, int[] defined, int count) {
     int next = size - 1;
+    evenRows = Math.min(evenRows, at);
     reserve(at + count - size);
     size = at + count;
     int start = used;
@@ -146,14 +166,19 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
   }
 
   /** Adds rows of one length, none of them NULL, that the caller wrote into {@link #room}. */
-  void commitEqual(int count, int length) {
+  void commitEven(int count, int length) {
     reserve(count);
-    for (int i = 0; i < count; i++) {
-      starts[size + i] = used + i * length;
-    }
-    Arrays.fill(lengths, size, size + count, length);
-    used += count * length;
+    takeEven(count, length);
     size += count;
+  }
+
+  private void takeEven(int count, int length) {
+    if (evenRows == size && used == (long) size * length) {
+      evenRows += count;
+      width = length;
+    }
+    putEvenSpans(count, used, length);
+    used += count * length;
   }
 
   private boolean owns() {
@@ -211,6 +236,7 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
 
   @Override
   void truncateValues(int rows) {
+    evenRows = Math.min(evenRows, rows);
     if (rows == 0) {
       data = buffer;
       frozen = false;
@@ -222,6 +248,7 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
 
   @Override
   void moveToFront(int from) {
+    evenRows = Math.max(0, evenRows - from);
     if (owns()) {
       int first = starts[from];
       used -= first;
@@ -263,13 +290,17 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
   @Override
   void putRange(Column source, int from, int count) {
     BytesColumn bytes = (BytesColumn) source;
-    putSpans(bytes, from, count);
+    int length = bytes.evenWidth();
     if (share(bytes)) {
-      return;
-    }
-    if (bytes.owns()) {
+      putSpans(bytes, from, count);
+    } else if (length > 0) {
+      System.arraycopy(bytes.data, from * length, room(count * length), used, count * length);
+      takeEven(count, length);
+    } else if (bytes.owns()) {
+      putSpans(bytes, from, count);
       copyAscending(bytes.data, count);
     } else {
+      putSpans(bytes, from, count);
       copyEach(bytes.data, size, size + count);
     }
   }
@@ -277,8 +308,15 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
   @Override
   void putRows(Column source, int[] rows, int from, int count) {
     BytesColumn bytes = (BytesColumn) source;
-    putSpans(bytes, rows, from, count);
-    if (!share(bytes)) {
+    int length = bytes.evenWidth();
+    if (share(bytes)) {
+      putSpans(bytes, rows, from, count);
+    } else if (length > 0) {
+      byte[] out = room(Math.multiplyExact(count, length));
+      ShortCopy.copyEach(bytes.data, rows, from, out, used, length, count);
+      takeEven(count, length);
+    } else {
+      putSpans(bytes, rows, from, count);
       copyEach(bytes.data, size, size + count);
     }
   }
@@ -294,7 +332,7 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
   @Override
   void encodeValues(int from, int to, BlockWriter out) {
     out.putInts(lengths, from, to);
-    int bytes = Math.toIntExact(totalLength(from, to));
+    int bytes = Math.toIntExact(textBytes(from, to));
     if (owns() && from < to && starts[to - 1] + lengths[to - 1] - starts[from] == bytes) {
       out.putText(data, starts[from], bytes);
     } else {
@@ -305,7 +343,8 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
   @Override
   void decodeValues(int count, BlockReader in) {
     room(0);
-    int length = decodeLengths(count, used, in);
+    int each = in.getSameInt();
+    int length = each < 0 ? decodeLengths(count, used, in) : count * each;
     if (buffer.length - used < length) {
       // Rows that have slots already are probably as long as these.
       room(
@@ -314,7 +353,11 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
                   Math.min(MOST_GUESSED_BYTES, (long) length / count * (capacity - size - count)));
     }
     in.getText(buffer, used, length);
-    used += length;
+    if (each < 0) {
+      used += length;
+    } else {
+      takeEven(count, each);
+    }
   }
 
   @Override
@@ -325,7 +368,11 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
 
   @Override
   long valueBytes(int from, int to) {
-    return (long) (to - from) * Integer.BYTES + totalLength(from, to);
+    return (long) (to - from) * Integer.BYTES + textBytes(from, to);
+  }
+
+  private long textBytes(int from, int to) {
+    return to <= evenRows ? (long) (to - from) * width : totalLength(from, to);
   }
 
   @Override
@@ -354,11 +401,18 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
 
   @Override
   public long bytesInRows() {
+    if (evenRows == size) {
+      return size * bytesInRow(width);
+    }
     long bytes = 0;
     for (int row = 0; row < size; row++) {
-      bytes += Long.BYTES + ((lengths[row] + 7L) & -Long.BYTES);
+      bytes += bytesInRow(lengths[row]);
     }
     return bytes;
+  }
+
+  private static long bytesInRow(int length) {
+    return Long.BYTES + ((length + 7L) & -Long.BYTES);
   }
 
   /** The lower half of a wide decimal's unscaled value, or 0 for NULL. */

@@ -101,7 +101,7 @@ final class KeyEncoder {
         writeNumber(column, storage, row, out, at + 1);
       }
     }
-    encoded.commitEqual(to - from, length);
+    encoded.commitEven(to - from, length);
   }
 
   private static int width(Storage storage) {

@@ -25,6 +25,26 @@ final class ShortCopy {
     }
   }
 
+  /** Copies values of one length, each of which starts a stride after the one before. */
+  static void copyEach(
+      byte[] source, int start, int stride, byte[] out, int at, int length, int count) {
+    if (stride == length) {
+      System.arraycopy(source, start, out, at, count * length);
+      return;
+    }
+    for (int i = 0; i < count; i++, start += stride, at += length) {
+      copy(source, start, out, at, length);
+    }
+  }
+
+  /** Copies the values {@code rows[from]} onwards of an array of values of one length. */
+  static void copyEach(
+      byte[] source, int[] rows, int from, byte[] out, int at, int length, int count) {
+    for (int i = from; i < from + count; i++, at += length) {
+      copy(source, rows[i] * length, out, at, length);
+    }
+  }
+
   private static void copyPair(byte[] source, int start, byte[] out, int at) {
     long first = (long) Block.WORDS.get(source, start);
     long second = (long) Block.WORDS.get(source, start + Long.BYTES);

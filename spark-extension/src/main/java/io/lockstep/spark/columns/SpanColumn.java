@@ -36,6 +36,15 @@ abstract class SpanColumn extends Column {
     System.arraycopy(source.lengths, from, lengths, size, count);
   }
 
+  /** The same for spans of one length that lie end to end from {@code start}. */
+  final void putEvenSpans(int count, int start, int length) {
+    int[] out = starts;
+    for (int row = size, end = size + count; row < end; row++, start += length) {
+      out[row] = start;
+    }
+    Arrays.fill(lengths, size, size + count, length);
+  }
+
   /** Reads the lengths of spans that lie end to end from {@code start}, and returns their sum. */
   final int decodeLengths(int count, int start, BlockReader in) {
     in.getInts(lengths, size, count);

@@ -20,7 +20,7 @@ final class TextSample {
 
   private static final int SAMPLE_BYTES = 512;
   private static final int SAMPLE_BITS = 9;
-  private static final int TEXTS_PER_SAMPLE = 16;
+  private static final int TEXTS_PER_SAMPLE = 64;
 
   private record Gap(int start, int end) {
     int size() {

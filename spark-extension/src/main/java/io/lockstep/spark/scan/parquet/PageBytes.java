@@ -65,6 +65,21 @@ final class PageBytes {
     return intAt(data, take(Integer.BYTES));
   }
 
+  /** The length that each of the next values starts with, or 0 if they differ or are not there. */
+  int sameLength(int count) {
+    int length = intAt(data, position);
+    long stride = (long) Integer.BYTES + length;
+    if (length <= 0 || count * stride > remaining()) {
+      return 0;
+    }
+    for (int i = 1, at = position + (int) stride; i < count; i++, at += (int) stride) {
+      if (intAt(data, at) != length) {
+        return 0;
+      }
+    }
+    return length;
+  }
+
   int readByte() {
     return data[take(1)] & 0xFF;
   }

@@ -115,7 +115,15 @@ final class ValueDecoders {
   }
 
   private void readBinaries(PageBytes in, BytesColumn into, int count) {
-    reserveSpans(count);
+    int length = in.sameLength(count);
+    if (length > 0) {
+      int stride = Integer.BYTES + length;
+      into.appendEven(
+          in.data, in.take((long) count * stride) + Integer.BYTES, stride, length, count);
+      return;
+    }
+    numbers = Buffers.atLeast(numbers, count);
+    lengths = Buffers.atLeast(lengths, count);
     for (int i = 0; i < count; i++) {
       lengths[i] = in.readInt();
       numbers[i] = in.take(lengths[i]);
@@ -125,16 +133,6 @@ final class ValueDecoders {
 
   private void readFixed(PageBytes in, BytesColumn into, int count) {
     int start = in.take((long) count * fixedLength);
-    reserveSpans(count);
-    for (int i = 0; i < count; i++) {
-      lengths[i] = fixedLength;
-      numbers[i] = start + i * fixedLength;
-    }
-    into.append(in.data, numbers, lengths, count);
-  }
-
-  private void reserveSpans(int count) {
-    numbers = Buffers.atLeast(numbers, count);
-    lengths = Buffers.atLeast(lengths, count);
+    into.appendEven(in.data, start, fixedLength, fixedLength, count);
   }
 }
