@@ -82,6 +82,21 @@ class HashJoinTest extends SparkTest {
             .formatted(rows.formatted(1), rows.formatted(2), rows.formatted(3)));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"INNER", "FULL"})
+  void turnsOfDigestsMayLackALaneOrHaveOtherLengths(String type) {
+    set("spark.sql.shuffle.partitions", 1);
+    String rows = "(SELECT IF(id = 500, 'short', md5(string(id))) k, id %s FROM range(%s))";
+    hashes(
+        3,
+        "SELECT count(*), sum(hash(k, x, y, z)) FROM %2$s %1$s JOIN %3$s USING (k) %1$s JOIN %4$s USING (k)"
+            .formatted(
+                type,
+                rows.formatted("x", "70000"),
+                rows.formatted("y", "400, 60000"),
+                rows.formatted("z", "495, 505")));
+  }
+
   @Test
   void farLargerFirstLaneIsStreamedAndNotHeld() {
     set("spark.sql.shuffle.partitions", 1);

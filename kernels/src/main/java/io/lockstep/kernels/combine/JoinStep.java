@@ -62,6 +62,11 @@ public abstract class JoinStep extends Stage {
     return true;
   }
 
+  /** Has an input that has ended asked again. */
+  protected final void reopenLeft() {
+    leftEnded = false;
+  }
+
   /** Moves the input to its next chunk, if it has one. */
   protected final boolean pullLeft() {
     leftEnded = leftEnded || !input.next();

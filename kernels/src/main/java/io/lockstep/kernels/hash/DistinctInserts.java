@@ -4,35 +4,21 @@ import io.lockstep.kernels.keys.Keys;
 
 /**
  * Fills a partition whose keys do not repeat, in passes like a {@link Probe}'s. Each row takes a
- * slot unasked, and the few that met their own tag or a full group are looked at afterwards.
+ * slot unasked, and the few that met their own tag or a full group are looked at afterwards. It
+ * keeps only scratch space, and serves any table.
  */
 final class DistinctInserts {
   private static final int PASS_ROWS = 512;
 
-  private final Keys keys;
-  private final Groups groups;
-  private final Entries entries;
-  private final long[] indexes;
-  private final long[] patterns;
-  private final long[] tags;
-  private final long[] prints;
-  private final int[] doubts;
-
-  /** For a table of that many rows. */
-  DistinctInserts(Keys keys, int rows, Groups groups) {
-    int most = Math.min(rows, PASS_ROWS);
-    this.keys = keys;
-    this.groups = groups;
-    entries = new Entries(most);
-    indexes = new long[most];
-    patterns = new long[most];
-    tags = new long[most];
-    prints = new long[most];
-    doubts = new int[most];
-  }
+  private final Entries entries = new Entries(PASS_ROWS);
+  private final long[] indexes = new long[PASS_ROWS];
+  private final long[] patterns = new long[PASS_ROWS];
+  private final long[] tags = new long[PASS_ROWS];
+  private final long[] prints = new long[PASS_ROWS];
+  private final int[] doubts = new int[PASS_ROWS];
 
   /** Stops at the first key that repeats, and then leaves the table unfit for use. */
-  boolean tryToFill(PartitionedRows batches, int partition) {
+  boolean tryToFill(Groups groups, Keys keys, PartitionedRows batches, int partition) {
     groups.clear(partition);
     int count = 0;
     for (int batch = 0; batch < batches.entries.length; batch++) {
@@ -42,23 +28,23 @@ final class DistinctInserts {
         System.arraycopy(batches.entries[batch].hashes, from, entries.hashes, count, step);
         System.arraycopy(batches.entries[batch].rows, from, entries.rows, count, step);
         count = (count + step) % PASS_ROWS;
-        if (count == 0 && !tryToInsert(partition, PASS_ROWS)) {
+        if (count == 0 && !tryToInsert(groups, keys, partition, PASS_ROWS)) {
           return false;
         }
       }
     }
-    return tryToInsert(partition, count);
+    return tryToInsert(groups, keys, partition, count);
   }
 
-  private boolean tryToInsert(int partition, int count) {
+  private boolean tryToInsert(Groups groups, Keys keys, int partition, int count) {
     long[] hashes = entries.hashes;
     groups.locateIn(partition, hashes, indexes, count);
     spread(hashes, patterns, count);
-    addTags(count);
+    addTags(groups.words, count);
     findSlots(tags, indexes, count);
-    print(hashes, prints, count);
+    print(groups, hashes, prints, count);
     doubt(tags, patterns, count);
-    for (int i = 0, doubted = fillSlots(count); i < doubted; i++) {
+    for (int i = 0, doubted = fillSlots(groups.words, count); i < doubted; i++) {
       int row = entries.rows[doubts[i]];
       if (groups.number(groups.findOrTake(hashes[doubts[i]], keys, row)) != row) {
         return false;
@@ -74,8 +60,7 @@ final class DistinctInserts {
   }
 
   /** Keeps each group's tags as the row found them. */
-  private void addTags(int count) {
-    long[] table = groups.words;
+  private void addTags(long[] table, int count) {
     long[] homes = indexes;
     long[] wanted = patterns;
     long[] found = tags;
@@ -93,7 +78,7 @@ final class DistinctInserts {
     }
   }
 
-  private void print(long[] hashes, long[] prints, int count) {
+  private static void print(Groups groups, long[] hashes, long[] prints, int count) {
     for (int i = 0; i < count; i++) {
       prints[i] = groups.print(hashes[i]);
     }
@@ -106,8 +91,7 @@ final class DistinctInserts {
   }
 
   /** Also lists the doubted rows, and returns their number. */
-  private int fillSlots(int count) {
-    long[] table = groups.words;
+  private int fillSlots(long[] table, int count) {
     long[] at = indexes;
     long[] slots = prints;
     long[] doubted = patterns;

@@ -9,7 +9,7 @@ import io.lockstep.kernels.keys.Buffers;
 final class HashStep extends JoinStep {
   private static final class OnPlaces implements Condition {
     private final Condition onRows;
-    private final HashTable table;
+    private HashTable table;
     private int[] rows = new int[0];
 
     OnPlaces(Condition onRows, HashTable table) {
@@ -37,8 +37,8 @@ final class HashStep extends JoinStep {
     }
   }
 
-  private final HashTable table;
   private final Probe probe;
+  private HashTable table;
 
   HashStep(Setup setup, HashTable table, Probe probe) {
     super(
@@ -48,11 +48,22 @@ final class HashStep extends JoinStep {
         table.keys);
     this.table = table;
     this.probe = probe;
-    window.rightTo = table.size;
-    if (table.runs != null) {
-      matches.longRuns = true;
-      matches.runEnd = table.runs.ends;
+    restart(table);
+  }
+
+  /** Its places are numbered on from the last table's, so none of them counts as matched. */
+  void restart(HashTable next) {
+    table = next;
+    if (condition instanceof OnPlaces onPlaces) {
+      onPlaces.table = next;
     }
+    window.rightBase += window.rightTo;
+    window.firstUnsettled = window.rightBase;
+    window.rightTo = next.size;
+    window.rightSettled = 0;
+    matches.longRuns = next.runs != null;
+    matches.runEnd = next.runs == null ? new int[0] : next.runs.ends;
+    reopenLeft();
   }
 
   @Override

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class SpareArrays {
   private final Deque<long[]> groups = new ArrayDeque<>();
   private final Deque<Entries> entries = new ArrayDeque<>();
+  private final Deque<DistinctInserts> inserts = new ArrayDeque<>();
 
   /** Takes over the arrays of a table that is no longer used. */
   public synchronized void discard(HashTable table) {
@@ -22,6 +23,14 @@ public final class SpareArrays {
 
   synchronized void discardEntries(Entries[] batches) {
     entries.addAll(Arrays.asList(batches));
+  }
+
+  synchronized void discardInserts(DistinctInserts spare) {
+    inserts.push(spare);
+  }
+
+  synchronized DistinctInserts inserts() {
+    return inserts.isEmpty() ? new DistinctInserts() : inserts.pop();
   }
 
   long[] words(int length) {

@@ -2,7 +2,6 @@ package io.lockstep.kernels.hash;
 
 import io.lockstep.kernels.keys.CountingSort;
 import io.lockstep.kernels.keys.Keys;
-import java.util.function.IntConsumer;
 
 /**
  * A build. In its second stage, each partition has one owner, which takes its rows from every
@@ -36,20 +35,19 @@ final class TableBuilder {
         batches::newSorter,
         () -> words = spares.words(Groups.wordsFor(count)));
     Groups groups = new Groups(words, count, batches::rowsIn);
-    workers.forEach(groups.partitions, () -> distinctFiller(groups));
+    workers.forEach(groups.partitions, () -> partition -> fillDistinct(groups, partition));
     HashTable table = new HashTable(keys, count, hash, groups, repeats ? groupRuns(groups) : null);
     spares.discardEntries(batches.entries);
     return table;
   }
 
-  /** Fills each partition, unless some key is found to repeat. */
-  private IntConsumer distinctFiller(Groups groups) {
-    DistinctInserts inserts = new DistinctInserts(keys, count, groups);
-    return partition -> {
-      if (!repeats && !inserts.tryToFill(batches, partition)) {
-        repeats = true;
-      }
-    };
+  /** Fills a partition, unless some key is found to repeat. */
+  private void fillDistinct(Groups groups, int partition) {
+    DistinctInserts inserts = spares.inserts();
+    if (!repeats && !inserts.tryToFill(groups, keys, batches, partition)) {
+      repeats = true;
+    }
+    spares.discardInserts(inserts);
   }
 
   private HashTable.Runs groupRuns(Groups groups) {

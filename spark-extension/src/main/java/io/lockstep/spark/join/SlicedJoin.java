@@ -68,7 +68,7 @@ final class SlicedJoin extends TurnJoin {
       shared = null;
       return new HashJoin(wiring, inputs, 1);
     }
-    shared = shared == null ? HashJoin.Memory.of(lanes, new SpareArrays()) : shared;
+    shared = shared == null ? HashJoin.Memory.of(wiring, lanes, new SpareArrays()) : shared;
     return new HashJoin(wiring, inputs, shared, 1);
   }
 
