@@ -8,7 +8,9 @@ import io.lockstep.spark.columns.Logic;
 import io.lockstep.spark.columns.LongColumn;
 import io.lockstep.spark.columns.Storage;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
@@ -17,6 +19,7 @@ import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Decimal;
+import org.jspecify.annotations.Nullable;
 
 /** The operations of a formula in order, each with a column for its result. */
 final class Steps {
@@ -46,6 +49,11 @@ final class Steps {
   /** Those around the node that is being added. */
   private final List<Branch> branches = new ArrayList<>();
 
+  /** By input: the wide decimals as longs. */
+  private final Map<Integer, LongColumn> narrowed = new HashMap<>();
+
+  private @Nullable LongColumn nulls;
+
   Steps(List<Column> inputs) {
     this.inputs = inputs;
   }
@@ -71,10 +79,14 @@ final class Steps {
     if (!(node instanceof BoundReference reference)) {
       return Recipe.of(node).orElseThrow().addTo(this);
     }
-    Column input = inputs.get(reference.ordinal());
     return Storage.of(node.dataType()) == Storage.WIDE_DECIMAL
-        ? attempt((count, into) -> Arithmetic.narrow((BytesColumn) input, count, into))
-        : input;
+        ? narrowed.computeIfAbsent(reference.ordinal(), this::narrow)
+        : inputs.get(reference.ordinal());
+  }
+
+  private LongColumn narrow(int input) {
+    BytesColumn wide = (BytesColumn) inputs.get(input);
+    return attempt((count, into) -> Arithmetic.narrow(wide, count, into));
   }
 
   LongColumn constant(long value) {
@@ -82,7 +94,8 @@ final class Steps {
   }
 
   LongColumn nulls() {
-    return number(new Literal(null, DataTypes.LongType));
+    nulls = nulls == null ? number(new Literal(null, DataTypes.LongType)) : nulls;
+    return nulls;
   }
 
   private Column constant(Literal literal) {
