@@ -62,7 +62,7 @@ public abstract class JoinStep extends Stage {
     return true;
   }
 
-  /** Has an input that has ended asked again. */
+  /** Lets {@link #pullLeft} go back to an input that has ended. */
   protected final void reopenLeft() {
     leftEnded = false;
   }
