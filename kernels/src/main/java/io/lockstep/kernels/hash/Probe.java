@@ -33,7 +33,7 @@ public final class Probe {
       table.hash.hash(keys, from, from + rows, hashes);
       pickCandidates(table.groups, rows);
       if (!table.hash.identifies(keys)) {
-        checkValues(table, keys, from, rows);
+        checkValues(table, keys, from, rows, first);
       }
       for (int i = 0, unsure = report(first, from, rows); i < unsure; i++) {
         first[from + listed[i]] = table.find(keys, from + listed[i], hashes[listed[i]]);
@@ -105,24 +105,25 @@ public final class Probe {
     }
   }
 
-  /** Makes each candidate whose key differs {@link #UNSURE}. */
-  private void checkValues(HashTable table, Keys sought, int from, int rows) {
+  /** Makes each candidate whose key differs {@link #UNSURE}. The last array is scratch space. */
+  private void checkValues(HashTable table, Keys sought, int from, int rows, int[] matches) {
     int count = 0;
     for (int i = 0; i < rows; i++) {
-      listed[count] = i;
+      listed[count] = from + i;
       count += (int) (~candidates[i] >>> 63);
     }
     for (int i = 0; i < count; i++) {
-      indexes[i] = table.rowAt((int) candidates[listed[i]]);
+      matches[listed[i]] = table.rowAt((int) candidates[listed[i] - from]);
     }
     if (table.keys instanceof ByteKeys stored) {
-      for (int i = 0; i < count; i++) {
-        fetched[i] = stored.touch((int) indexes[i]);
+      fetched[0] = stored.touch(listed, count, matches);
+      if (((ByteKeys) sought).allEqual(listed, count, stored, matches)) {
+        return;
       }
     }
     for (int i = 0; i < count; i++) {
-      if (!sought.sameValue(from + listed[i], table.keys, (int) indexes[i])) {
-        candidates[listed[i]] = UNSURE;
+      if (!sought.sameValue(listed[i], table.keys, matches[listed[i]])) {
+        candidates[listed[i] - from] = UNSURE;
       }
     }
   }

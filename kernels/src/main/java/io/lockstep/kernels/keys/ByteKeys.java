@@ -20,6 +20,9 @@ public final class ByteKeys extends Keys {
   private int[] starts = new int[1];
   private int[] lengths = new int[1];
 
+  /** The length of every key, where that is known without reading them all, and otherwise 0. */
+  private int knownWidth;
+
   /** Backs {@link #data} when keys are copied and not just pointed to. */
   private byte[] copies = new byte[0];
 
@@ -29,6 +32,12 @@ public final class ByteKeys extends Keys {
     this.lengths = lengths;
     this.nulls = nulls;
     this.mayHaveNulls = mayHaveNulls;
+    this.knownWidth = 0;
+  }
+
+  /** Promises that each of the wrapped keys has this length, unless that is 0. */
+  public void promiseWidth(int width) {
+    knownWidth = width;
   }
 
   @Override
@@ -94,7 +103,6 @@ public final class ByteKeys extends Keys {
 
   @Override
   public long[] prefixes(int from, int to, int sharedBytes, long[] scratch) {
-
     for (int row = from; row < to; row++) {
       scratch[row] = word(starts[row] + sharedBytes, lengths[row] - sharedBytes) ^ Long.MIN_VALUE;
     }
@@ -103,7 +111,7 @@ public final class ByteKeys extends Keys {
 
   @Override
   int valueWidth(int from, int to) {
-    boolean same = Arrays.equals(lengths, from, to - 1, lengths, from + 1, to);
+    boolean same = knownWidth > 0 || Arrays.equals(lengths, from, to - 1, lengths, from + 1, to);
     return same ? lengths[from] : -1;
   }
 
@@ -139,10 +147,36 @@ public final class ByteKeys extends Keys {
    */
   public boolean allEqual(int[] rows, int count, ByteKeys that, int[] matches) {
     long differences = 0;
-    for (int i = 0; i < count; i++) {
-      differences |= difference(rows[i], that, matches[rows[i]]);
+    if (knownWidth >= Long.BYTES && knownWidth == that.knownWidth) {
+      for (int offset = 0; offset < knownWidth; offset += 2 * PAIR) {
+        differences |= differencesAt(offset, rows, count, that, matches);
+      }
+    } else {
+      for (int i = 0; i < count; i++) {
+        differences |= difference(rows[i], that, matches[rows[i]]);
+      }
     }
     return differences == 0;
+  }
+
+  /** Those of four words of each row. A word that would pass the end is the last one again. */
+  private long differencesAt(int offset, int[] rows, int count, ByteKeys that, int[] matches) {
+    int last = knownWidth - Long.BYTES;
+    int first = Math.min(offset, last);
+    int second = Math.min(offset + Long.BYTES, last) - first;
+    int third = Math.min(offset + PAIR, last) - first;
+    int fourth = Math.min(offset + PAIR + Long.BYTES, last) - first;
+    byte[] ours = data;
+    byte[] theirs = that.data;
+    long differences = 0;
+    for (int i = 0; i < count; i++) {
+      int start = starts[rows[i]] + first;
+      int other = that.starts[matches[rows[i]]] + first;
+      differences |=
+          difference(ours, start, theirs, other, second)
+              | difference(ours, start + third, theirs, other + third, fourth - third);
+    }
+    return differences;
   }
 
   @Override
@@ -179,16 +213,24 @@ public final class ByteKeys extends Keys {
             ^ (long) RAW_WORDS.get(theirs, otherStart + step));
   }
 
-  /** The sum of a value's first and last bytes, to bring it into the cache. */
-  public int touch(int row) {
-    int length = lengths[row];
-    return length == 0 ? 0 : data[starts[row]] + data[starts[row] + length - 1];
+  /**
+   * Brings the values that {@link #allEqual} would read into the cache, where their lengths would
+   * make it wait for each. Returns a sum of their bytes, so that the reads are kept.
+   */
+  public int touch(int[] rows, int count, int[] matches) {
+    int sum = 0;
+    for (int i = 0; knownWidth == 0 && i < count; i++) {
+      int row = matches[rows[i]];
+      sum += lengths[row] == 0 ? 0 : data[starts[row]] + data[starts[row] + lengths[row] - 1];
+    }
+    return sum;
   }
 
   @Override
   void gatherValues(Keys source, int[] rows, int count) {
     ByteKeys from = (ByteKeys) source;
     data = from.data;
+    knownWidth = from.knownWidth;
     starts = Buffers.atLeast(starts, count);
     lengths = Buffers.atLeast(lengths, count);
     for (int i = 0; i < count; i++) {
@@ -219,6 +261,7 @@ public final class ByteKeys extends Keys {
       end += length;
     }
     data = copies;
+    knownWidth = 0;
   }
 
   @Override

@@ -71,6 +71,7 @@ public enum SampleKeys {
       longKeys.wrap(longs, nulls, anyNull);
     } else {
       ((ByteKeys) keys).wrap(data.toByteArray(), starts, lengths, nulls, anyNull);
+      ((ByteKeys) keys).promiseWidth(this == FIXED_BYTES && length % 2 == 0 ? lengths[0] : 0);
     }
   }
 

@@ -36,12 +36,14 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
   byte[] data = buffer;
 
   /**
-   * So many of the first rows are known to be {@link #width} bytes each, and to lie end to end from
-   * the start of the buffer. Digests and ids are, and can then be moved without reading a span.
+   * So many of the first rows are known to be {@link #width} bytes each, and to lie {@link #stride}
+   * apart from the start of the buffer. Digests and ids are, and can then be moved without reading
+   * a span.
    */
   private int evenRows;
 
   private int width;
+  private int stride;
 
   BytesColumn(DataType type, Storage storage) {
     super(type);
@@ -66,9 +68,10 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
   /** Points the keys at the rows, until those change. */
   void show(ByteKeys keys) {
     keys.wrap(data, starts, lengths, nulls, mayHaveNulls);
+    keys.promiseWidth(evenWidth());
   }
 
-  /** The length of every row, if they are known to lie end to end, and otherwise 0. */
+  /** The length of every row, if they are known to lie evenly, and otherwise 0. */
   int evenWidth() {
     return evenRows == size ? width : 0;
   }
@@ -96,8 +99,11 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
 
   /** Appends values of one length, each of which starts a stride after the one before. */
   public void appendEven(byte[] source, int start, int stride, int length, int count) {
-    ShortCopy.copyEach(source, start, stride, room(count * length), used, length, count);
-    commitEven(count, length);
+    if (count > 0) {
+      reserve(count);
+      putEven(source, start, stride, length, count);
+      size += count;
+    }
   }
 
   /**
@@ -168,17 +174,26 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
   /** Adds rows of one length, none of them NULL, that the caller wrote into {@link #room}. */
   void commitEven(int count, int length) {
     reserve(count);
-    takeEven(count, length);
+    takeEven(count, length, length);
     size += count;
   }
 
-  private void takeEven(int count, int length) {
-    if (evenRows == size && used == (long) size * length) {
+  /** What lies between the values comes along, as one copy is far quicker than one for each. */
+  private void putEven(byte[] source, int start, int step, int length, int count) {
+    System.arraycopy(source, start, room(count * step), used, (count - 1) * step + length);
+    takeEven(count, length, step);
+  }
+
+  private void takeEven(int count, int length, int step) {
+    if (evenRows == size
+        && used == (long) size * step
+        && (size == 0 || (width == length && stride == step))) {
       evenRows += count;
       width = length;
+      stride = step;
     }
-    putEvenSpans(count, used, length);
-    used += count * length;
+    putEvenSpans(count, used, step, length);
+    used += count * step;
   }
 
   private boolean owns() {
@@ -242,7 +257,7 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
       frozen = false;
       used = 0;
     } else if (owns()) {
-      used = starts[rows - 1] + lengths[rows - 1];
+      used = starts[rows - 1] + (rows == evenRows ? stride : lengths[rows - 1]);
     }
   }
 
@@ -290,17 +305,18 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
   @Override
   void putRange(Column source, int from, int count) {
     BytesColumn bytes = (BytesColumn) source;
-    int length = bytes.evenWidth();
     if (share(bytes)) {
       putSpans(bytes, from, count);
-    } else if (length > 0) {
-      System.arraycopy(bytes.data, from * length, room(count * length), used, count * length);
-      takeEven(count, length);
-    } else if (bytes.owns()) {
-      putSpans(bytes, from, count);
+      return;
+    }
+    if (bytes.evenWidth() > 0) {
+      putEven(bytes.data, from * bytes.stride, bytes.stride, bytes.width, count);
+      return;
+    }
+    putSpans(bytes, from, count);
+    if (bytes.owns()) {
       copyAscending(bytes.data, count);
     } else {
-      putSpans(bytes, from, count);
       copyEach(bytes.data, size, size + count);
     }
   }
@@ -313,8 +329,8 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
       putSpans(bytes, rows, from, count);
     } else if (length > 0) {
       byte[] out = room(Math.multiplyExact(count, length));
-      ShortCopy.copyEach(bytes.data, rows, from, out, used, length, count);
-      takeEven(count, length);
+      ShortCopy.copyEach(bytes.data, bytes.stride, rows, from, out, used, length, count);
+      takeEven(count, length, length);
     } else {
       putSpans(bytes, rows, from, count);
       copyEach(bytes.data, size, size + count);
@@ -356,7 +372,7 @@ public final class BytesColumn extends SpanColumn implements FlatColumn {
     if (each < 0) {
       used += length;
     } else {
-      takeEven(count, each);
+      takeEven(count, each, each);
     }
   }
 

@@ -5,7 +5,8 @@ package io.lockstep.spark.columns;
  * arraycopy}.
  */
 final class ShortCopy {
-  private static final int PAIR = 2 * Long.BYTES;
+  private static final int WORD = Long.BYTES;
+  private static final int PAIR = 2 * WORD;
   private static final int LONGEST = 3 * PAIR;
 
   private ShortCopy() {}
@@ -25,30 +26,35 @@ final class ShortCopy {
     }
   }
 
-  /** Copies values of one length, each of which starts a stride after the one before. */
+  /**
+   * Copies the values {@code rows[from]} onwards of an array in which they lie a stride apart. The
+   * words are moved here, as a call that values of other lengths have shaped is not inlined.
+   */
   static void copyEach(
-      byte[] source, int start, int stride, byte[] out, int at, int length, int count) {
-    if (stride == length) {
-      System.arraycopy(source, start, out, at, count * length);
+      byte[] source, int stride, int[] rows, int from, byte[] out, int at, int length, int count) {
+    if (length < PAIR || length > LONGEST) {
+      for (int i = from; i < from + count; i++, at += length) {
+        copy(source, rows[i] * stride, out, at, length);
+      }
       return;
     }
-    for (int i = 0; i < count; i++, start += stride, at += length) {
-      copy(source, start, out, at, length);
-    }
-  }
-
-  /** Copies the values {@code rows[from]} onwards of an array of values of one length. */
-  static void copyEach(
-      byte[] source, int[] rows, int from, byte[] out, int at, int length, int count) {
+    int last = length - PAIR;
     for (int i = from; i < from + count; i++, at += length) {
-      copy(source, rows[i] * length, out, at, length);
+      int start = rows[i] * stride;
+      Block.WORDS.set(out, at, (long) Block.WORDS.get(source, start));
+      Block.WORDS.set(out, at + WORD, (long) Block.WORDS.get(source, start + WORD));
+      if (last > PAIR) {
+        copyPair(source, start + PAIR, out, at + PAIR);
+      }
+      Block.WORDS.set(out, at + last, (long) Block.WORDS.get(source, start + last));
+      Block.WORDS.set(out, at + last + WORD, (long) Block.WORDS.get(source, start + last + WORD));
     }
   }
 
   private static void copyPair(byte[] source, int start, byte[] out, int at) {
     long first = (long) Block.WORDS.get(source, start);
-    long second = (long) Block.WORDS.get(source, start + Long.BYTES);
+    long second = (long) Block.WORDS.get(source, start + WORD);
     Block.WORDS.set(out, at, first);
-    Block.WORDS.set(out, at + Long.BYTES, second);
+    Block.WORDS.set(out, at + WORD, second);
   }
 }

@@ -36,10 +36,10 @@ abstract class SpanColumn extends Column {
     System.arraycopy(source.lengths, from, lengths, size, count);
   }
 
-  /** The same for spans of one length that lie end to end from {@code start}. */
-  final void putEvenSpans(int count, int start, int length) {
+  /** The same for spans of one length that lie a stride apart from {@code start}. */
+  final void putEvenSpans(int count, int start, int stride, int length) {
     int[] out = starts;
-    for (int row = size, end = size + count; row < end; row++, start += length) {
+    for (int row = size, end = size + count; row < end; row++, start += stride) {
       out[row] = start;
     }
     Arrays.fill(lengths, size, size + count, length);
@@ -47,6 +47,11 @@ abstract class SpanColumn extends Column {
 
   /** Reads the lengths of spans that lie end to end from {@code start}, and returns their sum. */
   final int decodeLengths(int count, int start, BlockReader in) {
+    int each = in.getSameInt();
+    if (each >= 0) {
+      putEvenSpans(count, start, each, each);
+      return count * each;
+    }
     in.getInts(lengths, size, count);
     int end = start;
     for (int row = size; row < size + count; row++) {

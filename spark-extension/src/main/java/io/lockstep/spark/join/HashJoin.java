@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class HashJoin implements JoinedRows {
   /**
-   * What a later turn can take over: a batch for each table and, unless that is null, a place for
-   * the tables' arrays.
+   * What a later turn can take over: the probe side, a batch for each table and, unless that is
+   * null, a place for the tables' arrays.
    */
   record Memory(ProbeSide first, List<KeyedBatch> batches, @Nullable SpareArrays spares) {
     static Memory of(Wiring wiring, List<Input> lanes, @Nullable SpareArrays spares) {
