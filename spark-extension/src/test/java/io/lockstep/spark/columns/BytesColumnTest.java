@@ -21,7 +21,10 @@ class BytesColumnTest {
     final List<String> values = new ArrayList<>();
 
     void appendEven(Random random, int length, int count) {
-      int stride = length + random.nextInt(2) * Integer.BYTES;
+      appendEven(random, length, length + random.nextInt(2) * Integer.BYTES, count);
+    }
+
+    void appendEven(Random random, int length, int stride, int count) {
       byte[] source = new byte[3 + count * stride];
       random.nextBytes(source);
       column.appendEven(source, 3, stride, length, count);
@@ -101,10 +104,20 @@ class BytesColumnTest {
   }
 
   @Test
+  void rowsWithGapsBetweenThemAreKnownToBeEven() {
+    Twins pages = new Twins();
+    pages.appendEven(new Random(1), 32, 36, 50);
+    pages.column.truncate(20);
+    pages.appendEven(new Random(2), 32, 36, 50);
+    pages.column.dropFirst(7);
+    assertThat(pages.column.evenWidth()).isEqualTo(32);
+  }
+
+  @Test
   void copiesOfEvenRowsAreKnownToBeEven() {
     Random random = new Random(1);
     Twins source = new Twins();
-    source.appendEven(random, 36, 50);
+    source.appendEven(random, 36, 36, 50);
     Twins copy = new Twins();
     for (int i = 0; i < 20; i++) {
       copy.takeSomeOf(source, random);
