@@ -100,10 +100,20 @@ final class RandomQuery {
     int id = names++;
     String table = pick(tables);
     String source =
-        switch (random.nextInt(12)) {
+        switch (random.nextInt(16)) {
           case 0 -> "(SELECT k, min(j) j, max(v) v, max(s) s FROM " + table + " GROUP BY k)";
           case 1 -> "(SELECT * FROM " + table + " WHERE v % 3 != 1)";
           case 2 -> "(SELECT k, j, v + 1 v, upper(s) s FROM " + table + ")";
+          case 3 -> "(SELECT k, min(j) j, sum(v) v, s FROM " + rowsOf(table) + " GROUP BY s, k)";
+          case 4 ->
+              "(SELECT k, j, count(v) v, string(max(v)) s FROM "
+                  + rowsOf(table)
+                  + " GROUP BY k, j HAVING min(v) != 3)";
+          case 5 -> rowsOf(table);
+          case 6 ->
+              "(SELECT * FROM (SELECT *, row_number() OVER (PARTITION BY k ORDER BY v DESC, s, j NULLS LAST) r FROM "
+                  + rowsOf(table)
+                  + ") WHERE r = 1)";
           default -> table;
         };
     return new Relation(
@@ -112,6 +122,11 @@ final class RandomQuery {
         List.of("j" + id),
         List.of("v" + id),
         List.of("s" + id));
+  }
+
+  /** The table, or its union with another. */
+  private String rowsOf(String table) {
+    return chance(2) ? table : "(TABLE %s UNION ALL TABLE %s)".formatted(table, pick(tables));
   }
 
   private Relation join(Relation left, Relation right) {

@@ -8,6 +8,7 @@ import io.lockstep.spark.shim.Rdds;
 import io.lockstep.spark.shim.Scala;
 import io.lockstep.spark.shim.UnaryPlanNode;
 import io.lockstep.spark.totals.Aggregation;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.InterpretedUnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
@@ -26,9 +28,9 @@ import org.apache.spark.sql.vectorized.ColumnarBatch;
 import scala.collection.immutable.Seq;
 
 /**
- * Takes the place of Spark's partial aggregate above a join, which would take one row at a time,
- * and hash even groups that come one after another. It gives each group's key, then the buffers
- * that Spark's would.
+ * Takes the place of Spark's partial aggregate above a join or in a lane, which would take one row
+ * at a time, and hash even groups that come one after another. It gives each group's key, then the
+ * buffers that Spark's would.
  */
 public final class LockstepAggregate extends UnaryPlanNode {
   private static final long serialVersionUID = 1;
@@ -69,6 +71,23 @@ public final class LockstepAggregate extends UnaryPlanNode {
   @Override
   public Partitioning outputPartitioning() {
     return OutputLayout.narrowed(child.outputPartitioning(), outputSet());
+  }
+
+  @Override
+  public Seq<SortOrder> outputOrdering() {
+    List<SortOrder> order = new ArrayList<>();
+    for (SortOrder part :
+        hashed ? List.<SortOrder>of() : Scala.<SortOrder>list(child.outputOrdering())) {
+      List<Expression> kept =
+          Scala.<Expression>list(part.children()).stream()
+              .filter(equal -> equal instanceof Attribute column && outputSet().contains(column))
+              .toList();
+      if (kept.isEmpty()) {
+        break;
+      }
+      order.add(ascending(kept));
+    }
+    return Scala.seq(order);
   }
 
   /**

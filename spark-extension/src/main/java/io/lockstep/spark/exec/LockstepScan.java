@@ -1,12 +1,10 @@
 package io.lockstep.spark.exec;
 
-import io.lockstep.spark.columns.Limits;
 import io.lockstep.spark.rows.Expressions;
 import io.lockstep.spark.scan.BucketPartitions;
 import io.lockstep.spark.scan.BucketReader;
 import io.lockstep.spark.scan.ScanFiles;
 import io.lockstep.spark.shim.FileScans;
-import io.lockstep.spark.shim.PlanNode;
 import io.lockstep.spark.shim.Scala;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -14,22 +12,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.rdd.RDD;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.SparkPartitionID;
 import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
-import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
-import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
-import org.apache.spark.sql.execution.metric.SQLMetrics;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
@@ -38,32 +31,8 @@ import scala.collection.immutable.Seq;
  * Reads Parquet files, a bucketed table in key order, with the filter and projection that Spark
  * planned above its own scan. That scan is kept, unexecuted, to list and prune the files.
  */
-public final class LockstepScan extends PlanNode {
+public final class LockstepScan extends LaneNode {
   private static final long serialVersionUID = 1;
-
-  /**
-   * How the rows are dealt out and ordered.
-   *
-   * @param bucketKey the bucket columns, bound to the output
-   * @param key the order, bound to the output
-   * @param declaredSorted whether the table claims to be sorted by the key's first column
-   */
-  public record Layout(
-      List<Expression> bucketKey,
-      int tasks,
-      List<Expression> key,
-      boolean declaredSorted,
-      Limits limits)
-      implements Serializable {
-    /** The splits that Spark's scan would read, each as it is stored. */
-    public static Layout unordered(Limits limits) {
-      return new Layout(List.of(), 0, List.of(), false, limits);
-    }
-
-    boolean isBucketed() {
-      return tasks > 0;
-    }
-  }
 
   /**
    * Hides Spark's scan from the tree's own traversals. So it must hold no subquery: Spark would not
@@ -71,8 +40,6 @@ public final class LockstepScan extends PlanNode {
    */
   public record Listing(FileSourceScanExec scan) implements Serializable {}
 
-  private final Layout layout;
-  private final Seq<Attribute> output;
   private final Seq<Expression> projections;
   private final Seq<Expression> filters;
   private final Seq<Expression> partitionFilters;
@@ -86,15 +53,14 @@ public final class LockstepScan extends PlanNode {
    * data filters stand here again, where Spark plans their subqueries.
    */
   public LockstepScan(
-      Layout layout,
+      LaneLayout layout,
       Seq<Attribute> output,
       Seq<Expression> projections,
       Seq<Expression> filters,
       Seq<Expression> partitionFilters,
       Seq<Expression> dataFilters,
       Listing listing) {
-    this.layout = layout;
-    this.output = output;
+    super(layout, output);
     this.projections = projections;
     this.filters = filters;
     this.partitionFilters = partitionFilters;
@@ -123,11 +89,6 @@ public final class LockstepScan extends PlanNode {
   }
 
   @Override
-  public Seq<Attribute> output() {
-    return output;
-  }
-
-  @Override
   public Seq<SparkPlan> children() {
     return Scala.seq(List.of());
   }
@@ -135,28 +96,6 @@ public final class LockstepScan extends PlanNode {
   @Override
   protected SparkPlan withInputs(List<SparkPlan> inputs) {
     return this;
-  }
-
-  @Override
-  public Partitioning outputPartitioning() {
-    return layout.isBucketed()
-        ? new HashPartitioning(Scala.seq(substitute(layout.bucketKey(), output)), layout.tasks())
-        : new UnknownPartitioning(0);
-  }
-
-  @Override
-  public Seq<SortOrder> outputOrdering() {
-    return Scala.seq(
-        substitute(layout.key(), output).stream().map(part -> ascending(List.of(part))).toList());
-  }
-
-  private static List<Expression> substitute(
-      List<Expression> bound, Seq<? extends Expression> columns) {
-    return bound.stream()
-        .map(expression ->
-            Expressions.replace(
-                expression, BoundReference.class, column -> columns.apply(column.ordinal())))
-        .toList();
   }
 
   @Override
@@ -171,12 +110,8 @@ public final class LockstepScan extends PlanNode {
                   .canonicalized());
     }
     return new LockstepScan(
-        new Layout(
-            layout.bucketKey(),
-            layout.tasks(),
-            layout.key().stream().map(Expression::canonicalized).toList(),
-            layout.declaredSorted(),
-            layout.limits()),
+        layout.on(
+            layout.bucketKey(), layout.key().stream().map(Expression::canonicalized).toList()),
         Scala.seq(numbered),
         canonical(projections),
         canonical(filters),
@@ -192,10 +127,8 @@ public final class LockstepScan extends PlanNode {
 
   @Override
   protected Map<String, SQLMetric> createMetrics() {
-    Map<String, SQLMetric> metrics = NodeOutput.commonMetrics(sparkContext());
+    Map<String, SQLMetric> metrics = SourceOutput.metrics(sparkContext(), "scan time");
     metrics.putAll(Scala.map(scan().driverMetrics()));
-    metrics.put(
-        ScanOutput.SCAN_TIME, SQLMetrics.createTimingMetric(sparkContext(), "scan time", -1));
     return metrics;
   }
 
@@ -206,8 +139,7 @@ public final class LockstepScan extends PlanNode {
     Scala.optional(scan().tableIdentifier())
         .ifPresent(table -> details.put("Table", table.unquotedString()));
     if (layout.isBucketed()) {
-      details.put(
-          "Order", substitute(layout.key(), output) + (sorts() ? " (sorted while read)" : ""));
+      details.put("Order", order() + (sorts() ? " (sorted while read)" : ""));
       details.put("Tasks", String.valueOf(layout.tasks()));
     }
     for (String label :
@@ -222,16 +154,6 @@ public final class LockstepScan extends PlanNode {
       }
     }
     return details;
-  }
-
-  @Override
-  public boolean supportsColumnar() {
-    return true;
-  }
-
-  @Override
-  public RDD<InternalRow> doExecute() {
-    throw new UnsupportedOperationException("LockstepScan gives only batches");
   }
 
   @Override
@@ -256,10 +178,11 @@ public final class LockstepScan extends PlanNode {
     if (layout.isBucketed() && layout.tasks() > scan().relation().bucketSpec().get().numBuckets()) {
       HashPartitioning finer =
           new HashPartitioning(
-              Scala.seq(substitute(layout.bucketKey(), projections)), layout.tasks());
+              Scala.seq(Expressions.substitute(layout.bucketKey(), Scala.list(projections))),
+              layout.tasks());
       conjuncts.add(0, new EqualTo(finer.partitionIdExpression(), new SparkPartitionID()));
     }
-    List<Expression> key = substitute(layout.key(), projections);
+    List<Expression> key = Expressions.substitute(layout.key(), Scala.list(projections));
     int sortedOrdinal = layout.declaredSorted() ? ((BoundReference) key.get(0)).ordinal() : -1;
     return new BucketReader(
         ScanFiles.of(scan()), conjuncts, Scala.list(projections), key, sortedOrdinal);

@@ -2,6 +2,7 @@ package io.lockstep.spark.exec;
 
 import io.lockstep.spark.columns.Limits;
 import io.lockstep.spark.columns.Workspace;
+import io.lockstep.spark.rows.Expressions;
 import io.lockstep.spark.scan.BucketReader;
 import io.lockstep.spark.shim.Scala;
 import java.util.List;
@@ -50,6 +51,11 @@ final class ScanRdd extends RDD<ColumnarBatch> {
 
   @Override
   public Iterator<ColumnarBatch> compute(Partition partition, TaskContext task) {
-    return new ScanOutput(reader, (FilePartition) partition, new Workspace(task, limits), metrics);
+    Workspace workspace = new Workspace(task, limits);
+    return new SourceOutput(
+        reader.open(List.of(((FilePartition) partition).files()), partition.index(), workspace),
+        Expressions.types(reader.projections()),
+        workspace,
+        metrics);
   }
 }

@@ -1,5 +1,6 @@
 package io.lockstep.spark.plan;
 
+import io.lockstep.spark.columns.Limits;
 import io.lockstep.spark.columns.Storage;
 import io.lockstep.spark.exec.LockstepAggregate;
 import io.lockstep.spark.exec.LockstepJoin;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.Literal;
@@ -42,7 +44,6 @@ final class Aggregates {
     SparkPlan input = below instanceof ProjectExec project ? project.child() : below;
     List<NamedExpression> computed =
         below instanceof ProjectExec project ? Scala.list(project.projectList()) : List.of();
-    List<AggregateExpression> calls = Scala.list(aggregate.aggregateExpressions());
     if (!(input instanceof LockstepJoin join)
         || !join.supportsColumnar()
         || aggregate.requiredChildDistributionExpressions().isDefined()
@@ -55,30 +56,47 @@ final class Aggregates {
           Expressions.inline(
               part instanceof Alias alias ? alias.child() : (Expression) part, computed));
     }
-    List<Expression> functions = calls.stream().map(Aggregates::filtered).toList();
     boolean hashed = !comesInGroups(join, key);
-    if ((hashed && !(mayHash && key.stream().allMatch(Aggregates::canBeHashed)))
-        || !calls.stream().allMatch(call -> call.mode() instanceof Partial$ && !call.isDistinct())
-        || !functions.stream()
-            .allMatch(function ->
-                Totals.supports((AggregateFunction) function, !key.isEmpty())
-                    && function.references().subsetOf(join.outputSet()))) {
+    if ((hashed && !(mayHash && key.stream().allMatch(Aggregates::canBeGroupKey)))
+        || !areSimple(aggregate, join.outputSet())) {
       return Optional.empty();
     }
-    LockstepAggregate totals =
-        new LockstepAggregate(
-            Scala.seq(key),
-            hashed,
-            Scala.seq(functions),
-            Scala.seq(aggregate.output()),
-            join.limits(),
-            join);
+    LockstepAggregate totals = node(aggregate, key, hashed, join.limits(), join);
     totals.copyTagsFrom(aggregate);
     return totals.isPartitionedLike(aggregate) ? Optional.of(totals) : Optional.empty();
   }
 
+  /** Whether Lockstep can compute this first step's functions from those columns. */
+  static boolean areSimple(HashAggregateExec aggregate, AttributeSet columns) {
+    return Scala.<AggregateExpression>list(aggregate.aggregateExpressions()).stream()
+        .allMatch(call ->
+            call.mode() instanceof Partial$
+                && !call.isDistinct()
+                && Totals.supports(
+                    (AggregateFunction) filtered(call), aggregate.groupingExpressions().nonEmpty())
+                && filtered(call).references().subsetOf(columns));
+  }
+
+  static LockstepAggregate node(
+      HashAggregateExec aggregate,
+      List<Expression> key,
+      boolean hashed,
+      Limits limits,
+      SparkPlan input) {
+    return new LockstepAggregate(
+        Scala.seq(key),
+        hashed,
+        Scala.seq(
+            Scala.<AggregateExpression>list(aggregate.aggregateExpressions()).stream()
+                .map(Aggregates::filtered)
+                .toList()),
+        Scala.seq(aggregate.output()),
+        limits,
+        input);
+  }
+
   /** Text that is computed for a whole batch could take any amount of memory. */
-  private static boolean canBeHashed(Expression part) {
+  static boolean canBeGroupKey(Expression part) {
     return part.deterministic()
         && part.dataType() instanceof AtomicType
         && Storage.find(part.dataType())
@@ -111,21 +129,12 @@ final class Aggregates {
 
   /** With no shuffle under it, a final aggregate would have one buffer for each group to merge. */
   private static Optional<SparkPlan> complete(FinalAggregate last) {
-    HashAggregateExec node = last.node();
-    if (!(node.child() instanceof HashAggregateExec below)
-        || node.groupingExpressions().isEmpty()
-        || !node.groupingExpressions().equals(below.groupingExpressions())
-        || last.calls().size() != below.aggregateExpressions().size()) {
-      return Optional.empty();
-    }
-    List<Attribute> buffer =
-        Scala.<Attribute>list(below.output()).stream()
-            .skip(node.groupingExpressions().size())
-            .toList();
     Optional<SparkPlan> results =
-        partial(below, false)
-            .map(groups -> new ProjectExec(Scala.seq(last.results(buffer)), groups));
-    results.ifPresent(project -> project.copyTagsFrom(node));
+        last.partial()
+            .flatMap(below ->
+                partial(below, false)
+                    .map(groups -> new ProjectExec(Scala.seq(last.resultsOf(below)), groups)));
+    results.ifPresent(project -> project.copyTagsFrom(last.node()));
     return results;
   }
 }

@@ -1,6 +1,10 @@
 package io.lockstep.spark.plan;
 
+import io.lockstep.spark.columns.Limits;
+import io.lockstep.spark.exec.LaneLayout;
 import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 
 /**
  * The layout in which a chain's lanes meet.
@@ -16,5 +20,19 @@ record Alignment(List<Integer> hashedParts, int tasks, List<Integer> sortedParts
 
   boolean readsInOrder(Placement lane) {
     return takesAsItLies(lane) && lane.isSortedBy(sortedParts.get(0));
+  }
+
+  /** For a lane that is scanned as it lies, whose key is bound to its columns. */
+  LaneLayout layout(Placement lane, List<Expression> key, Limits limits) {
+    return new LaneLayout(
+        hashedParts.stream().map(key::get).toList(),
+        tasks,
+        // Spark would not find a subquery here. The join sorts by any parts that are left out.
+        sortedParts.stream()
+            .map(key::get)
+            .takeWhile(part -> !SubqueryExpression.hasSubquery(part))
+            .toList(),
+        readsInOrder(lane),
+        limits);
   }
 }

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -85,10 +84,7 @@ record FinalAggregate(HashAggregateExec node, List<AggregateExpression> calls) {
     List<Attribute> buffer = ofEach(DeclarativeAggregate::aggBufferAttributes);
     List<Attribute> both = new ArrayList<>(buffer);
     both.addAll(ofEach(DeclarativeAggregate::inputAggBufferAttributes));
-    List<Expression> results =
-        results(buffer).stream()
-            .map(column -> column instanceof Alias alias ? alias.child() : (Expression) column)
-            .toList();
+    List<Expression> results = Selection.values(results(buffer));
     SparkPlan totals =
         new LockstepTotals(
             Scala.seq(ofEach(DeclarativeAggregate::initialValues)),
@@ -100,8 +96,26 @@ record FinalAggregate(HashAggregateExec node, List<AggregateExpression> calls) {
     return totals;
   }
 
+  /** The step right under this one, if that makes the same groups. */
+  Optional<HashAggregateExec> partial() {
+    return node.child() instanceof HashAggregateExec below
+            && node.groupingExpressions().nonEmpty()
+            && node.groupingExpressions().equals(below.groupingExpressions())
+            && calls.size() == below.aggregateExpressions().size()
+        ? Optional.of(below)
+        : Optional.empty();
+  }
+
+  /** The output, where that step gives each group once. */
+  List<NamedExpression> resultsOf(HashAggregateExec partial) {
+    return results(
+        Scala.<Attribute>list(partial.output()).stream()
+            .skip(node.groupingExpressions().size())
+            .toList());
+  }
+
   /** The output, over columns that hold the functions' finished buffers. */
-  List<NamedExpression> results(List<Attribute> buffer) {
+  private List<NamedExpression> results(List<Attribute> buffer) {
     Map<ExprId, Expression> values = new HashMap<>();
     List<Attribute> fields = ofEach(DeclarativeAggregate::aggBufferAttributes);
     for (int i = 0; i < fields.size(); i++) {

@@ -3,18 +3,22 @@ package io.lockstep.spark.plan;
 import io.lockstep.spark.columns.Limits;
 import io.lockstep.spark.exec.JoinLayout;
 import io.lockstep.spark.exec.JoinText;
+import io.lockstep.spark.exec.LaneLayout;
+import io.lockstep.spark.exec.LaneNode;
 import io.lockstep.spark.exec.LockstepHashJoin;
 import io.lockstep.spark.exec.LockstepJoin;
-import io.lockstep.spark.exec.LockstepScan;
 import io.lockstep.spark.join.Chain;
+import io.lockstep.spark.rows.Expressions;
 import io.lockstep.spark.settings.Setting;
 import io.lockstep.spark.shim.Scala;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.SparkPlanner;
 import org.apache.spark.sql.internal.SQLConf;
@@ -28,20 +32,37 @@ record NodeBuilder(SparkPlanner planner, Aligner aligner) {
   Built build(DraftChain draft, List<Attribute> output) {
     List<Built> lanes = draft.lanes.stream().map(this::plan).toList();
     List<Placement> placements = new ArrayList<>();
+    List<Function<LaneLayout, SparkPlan>> planners = new ArrayList<>();
     for (int i = 0; i < lanes.size(); i++) {
-      placements.add(Placement.of(draft.lanes.get(i), lanes.get(i).hashing()));
+      DraftLane lane = draft.lanes.get(i);
+      SparkPlan spark = lanes.get(i).node();
+      Placement usual = Placement.of(lane, lanes.get(i).hashing());
+      Optional<DerivedLane> derived =
+          lane.key().stream().allMatch(Attribute.class::isInstance)
+              ? DerivedLane.of(spark)
+              : Optional.empty();
+      Optional<Placement> kept =
+          derived.flatMap(
+              rows -> rows.placement(Scala.list(spark.output()), lane.key(), usual.bytes()));
+      placements.add(kept.orElse(usual));
+      planners.add(
+          kept.isPresent()
+              ? derived.orElseThrow().planner()
+              : layout -> ScanPlanner.replace(spark, layout));
     }
     Alignment alignment = aligner.align(placements, draft.nullSafe.size());
     Limits limits = limits(lanes.size(), planner.conf());
     List<SparkPlan> children = new ArrayList<>();
     for (int i = 0; i < lanes.size(); i++) {
       Placement placement = placements.get(i);
+      DraftLane lane = draft.lanes.get(i);
       SparkPlan child = lanes.get(i).node();
-      children.add(
-          placement.scanned() && alignment.takesAsItLies(placement)
-              ? ScanPlanner.replace(
-                  child, draft.lanes.get(i), alignment, alignment.readsInOrder(placement), limits)
-              : child);
+      if (placement.scanned() && alignment.takesAsItLies(placement)) {
+        List<Expression> key = Expressions.bind(lane.key(), Scala.list(child.output()));
+        child = planners.get(i).apply(alignment.layout(placement, key, limits));
+        child.setLogicalLink(lane.plan);
+      }
+      children.add(child);
     }
     List<JoinText.Lane> reasons =
         draft.lanes.stream().map(lane -> new LaneReasons(lane, alignment).text()).toList();
@@ -49,7 +70,7 @@ record NodeBuilder(SparkPlanner planner, Aligner aligner) {
     LockstepJoin node = node(draft, output, children, alignment, limits, reasons, null);
     // Spark has yet to add its exchanges, so only these lanes are known to stay in order.
     boolean merges =
-        draft.hintedToMerge() || children.stream().anyMatch(LockstepScan.class::isInstance);
+        draft.hintedToMerge() || children.stream().anyMatch(LaneNode.class::isInstance);
     return new Built(
         merges ? node.asMerge() : node,
         Optional.of(new Hashing(node.hashedOutput(), alignment.tasks())));

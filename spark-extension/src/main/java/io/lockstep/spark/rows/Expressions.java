@@ -67,6 +67,15 @@ public final class Expressions {
         .toList();
   }
 
+  /** Replaces each reference by the expression that has its number. */
+  public static List<Expression> substitute(
+      List<Expression> bound, List<? extends Expression> columns) {
+    return bound.stream()
+        .map(expression ->
+            replace(expression, BoundReference.class, column -> columns.get(column.ordinal())))
+        .toList();
+  }
+
   public static Expression reference(int ordinal, DataType type) {
     return new BoundReference(ordinal, type, true);
   }

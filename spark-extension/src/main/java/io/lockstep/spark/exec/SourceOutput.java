@@ -4,31 +4,38 @@ import io.lockstep.kernels.keys.Keys;
 import io.lockstep.spark.columns.Batch;
 import io.lockstep.spark.columns.BatchSource;
 import io.lockstep.spark.columns.Workspace;
-import io.lockstep.spark.rows.Expressions;
-import io.lockstep.spark.scan.BucketReader;
 import java.util.List;
 import java.util.Map;
-import org.apache.spark.sql.execution.datasources.FilePartition;
+import org.apache.spark.SparkContext;
 import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.execution.metric.SQLMetrics;
+import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
-/** A scan's partition. A join reads it as a source, straight into its window. */
-final class ScanOutput extends NodeOutput implements BatchSource {
-  static final String SCAN_TIME = "scanTime";
+/** A lane node's partition. A join reads it as a source, straight into its window. */
+final class SourceOutput extends NodeOutput implements BatchSource {
+  private static final String TIME = "scanTime";
 
   private final Batch batch;
   private @Nullable BatchSource source;
   private long nanos;
 
-  ScanOutput(
-      BucketReader reader,
-      FilePartition files,
+  SourceOutput(
+      BatchSource source,
+      List<DataType> types,
       Workspace workspace,
       Map<String, SQLMetric> metrics) {
     super(workspace, metrics);
-    batch = new Batch(Expressions.types(reader.projections()));
-    source = reader.open(List.of(files.files()), files.index(), workspace);
+    this.batch = new Batch(types);
+    this.source = source;
     setColumns(batch.columns());
+  }
+
+  /** The common metrics, and the time that reads take under that label. */
+  static Map<String, SQLMetric> metrics(SparkContext context, String timeLabel) {
+    Map<String, SQLMetric> metrics = commonMetrics(context);
+    metrics.put(TIME, SQLMetrics.createTimingMetric(context, timeLabel, -1));
+    return metrics;
   }
 
   @Override
@@ -68,7 +75,7 @@ final class ScanOutput extends NodeOutput implements BatchSource {
 
   @Override
   void release() {
-    metric(SCAN_TIME).add(nanos / 1_000_000);
+    metric(TIME).add(nanos / 1_000_000);
     if (source != null) {
       source.close();
       source = null;
