@@ -3,6 +3,7 @@ package io.lockstep.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lockstep.spark.exec.LockstepHashJoin;
+import io.lockstep.spark.exec.LockstepProject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -41,6 +42,7 @@ class DifferentialTest extends SparkTest {
     List<String> tables = List.of();
     int fused = 0;
     int hashed = 0;
+    int derived = 0;
     for (int number = FIRST; number < FIRST + QUERIES; number++) {
       if (number == FIRST || number % QUERIES_PER_DATA_SET == 0) {
         tables = createTables(number / QUERIES_PER_DATA_SET);
@@ -48,6 +50,7 @@ class DifferentialTest extends SparkTest {
       Plan plan = compare(number, tables);
       fused += plan.joins().isEmpty() ? 0 : 1;
       hashed += plan.all(LockstepHashJoin.class).isEmpty() ? 0 : 1;
+      derived += plan.all(LockstepProject.class).isEmpty() ? 0 : 1;
       if ((number + 1) % 500 == 0) {
         System.out.println(
             "Up to query "
@@ -61,6 +64,7 @@ class DifferentialTest extends SparkTest {
     // The others are found empty, or have their joins removed, before any join is run.
     assertThat(fused).isGreaterThan(QUERIES * 8 / 10);
     assertThat(hashed).isBetween(QUERIES / 5, fused - QUERIES / 5);
+    assertThat(derived).isGreaterThan(QUERIES / 20);
   }
 
   private Plan compare(int number, List<String> tables) {

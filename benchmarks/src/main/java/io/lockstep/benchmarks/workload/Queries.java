@@ -57,6 +57,35 @@ final class Queries {
         + ")";
   }
 
+  /** An inner chain whose last lane is summed by the key first. */
+  static String withGroups(List<Lane> lanes) {
+    return withLast("SELECT k, sum(v%1$d) AS v%1$d FROM %2$s GROUP BY k", lanes);
+  }
+
+  /** The same with only the greatest row of each key. */
+  static String withFirstRows(List<Lane> lanes) {
+    return withLast(
+        "SELECT k, v%1$d FROM (SELECT *, row_number() OVER (PARTITION BY k ORDER BY v%1$d DESC) AS n FROM %2$s) WHERE n = 1",
+        lanes);
+  }
+
+  private static String withLast(String form, List<Lane> lanes) {
+    Lane last = lanes.getLast();
+    return totals(lanes)
+        + joined("INNER", lanes.subList(0, lanes.size() - 1))
+        + " JOIN (%s) USING (k)".formatted(form.formatted(last.number(), last.name()));
+  }
+
+  /** Joins the first lane with all of the others' rows. */
+  static String withUnion(List<Lane> lanes) {
+    return totals(lanes.subList(0, 2))
+        + lanes.getFirst().name()
+        + lanes.stream()
+            .skip(1)
+            .map(lane -> "SELECT * FROM " + lane.name())
+            .collect(joining(" UNION ALL ", " JOIN (", ") USING (k)"));
+  }
+
   /** All of an inner chain's rows, and a query that depends on each of their values. */
   static Workload written(String name, String group, List<Lane> lanes) {
     String columns = lanes.stream().flatMap(Lane::columns).distinct().collect(joining(", "));

@@ -20,6 +20,7 @@ public final class Workloads {
   private static final String UNSORTED = "unsorted";
   private static final String UNSORTED_SHAPES = "unsorted-shapes";
   private static final String SHAPES = "shapes";
+  private static final String COMPUTED_LANES = "computed-lanes";
 
   private final double scale;
 
@@ -128,7 +129,15 @@ public final class Workloads {
                 lanes ->
                     Queries.inner(lanes)
                         + " WHERE s0 LIKE '%1%' AND s1 NOT IN ('label-7', 'label-30')"),
-            Queries.written("written", SHAPES, dense));
+            Queries.written("written", SHAPES, dense),
+            of("grouped-lane", COMPUTED_LANES, plus(parents, children), Queries::withGroups),
+            of("latest-row", COMPUTED_LANES, plus(parents, children), Queries::withFirstRows),
+            of("union-lane", COMPUTED_LANES, dense.subList(0, 3), Queries::withUnion),
+            of(
+                "unsorted-groups",
+                COMPUTED_LANES,
+                List.of(unsorted.getFirst(), skewed.unsorted()),
+                Queries::withGroups));
     return Stream.of(
             coSorted.stream(), coSorted.stream().map(Workloads::inLockstepFormat), others.stream())
         .flatMap(group -> group)

@@ -28,44 +28,44 @@ import org.apache.spark.sql.vectorized.ColumnarBatch;
 import scala.collection.immutable.Seq;
 
 /**
- * Takes the place of Spark's partial aggregate above a join or in a lane, which would take one row
- * at a time, and hash even groups that come one after another. It gives each group's key, then the
- * buffers that Spark's would.
+ * Takes the place of a step of Spark's aggregate, above a join or in a lane. Spark would take one
+ * row at a time, and hash even groups that come one after another. This gives each group's key,
+ * then the buffers that Spark's step would hold.
  */
 public final class LockstepAggregate extends UnaryPlanNode {
   private static final long serialVersionUID = 1;
 
   private final Seq<Expression> key;
-  private final boolean hashed;
+  private final Aggregation.Step step;
   private final Seq<Expression> functions;
   private final Limits limits;
 
   /**
-   * The child must give Lockstep's own batches, in the order of the key unless it is hashed. A
-   * hashed key may come out more than once.
+   * The child must give Lockstep's own batches, unless the step is to merge: then it is a shuffle
+   * of the step before, by the key.
    */
   public LockstepAggregate(
       Seq<Expression> key,
-      boolean hashed,
+      Aggregation.Step step,
       Seq<Expression> functions,
       Seq<Attribute> output,
       Limits limits,
       SparkPlan child) {
     super(output, child);
     this.key = key;
-    this.hashed = hashed;
+    this.step = step;
     this.functions = functions;
     this.limits = limits;
   }
 
   @Override
   protected List<Object> arguments() {
-    return List.of(key, hashed, functions, output(), limits, child);
+    return List.of(key, step, functions, output(), limits, child);
   }
 
   @Override
   protected SparkPlan withInput(SparkPlan input) {
-    return new LockstepAggregate(key, hashed, functions, output(), limits, input);
+    return new LockstepAggregate(key, step, functions, output(), limits, input);
   }
 
   @Override
@@ -77,7 +77,9 @@ public final class LockstepAggregate extends UnaryPlanNode {
   public Seq<SortOrder> outputOrdering() {
     List<SortOrder> order = new ArrayList<>();
     for (SortOrder part :
-        hashed ? List.<SortOrder>of() : Scala.<SortOrder>list(child.outputOrdering())) {
+        step != Aggregation.Step.NEIGHBOURS
+            ? List.<SortOrder>of()
+            : Scala.<SortOrder>list(child.outputOrdering())) {
       List<Expression> kept =
           Scala.<Expression>list(part.children()).stream()
               .filter(equal -> equal instanceof Attribute column && outputSet().contains(column))
@@ -107,7 +109,13 @@ public final class LockstepAggregate extends UnaryPlanNode {
   @Override
   protected Map<String, String> details() {
     Map<String, String> details = new LinkedHashMap<>();
-    details.put(hashed ? "Hashed key" : "Key", key.mkString("[", ", ", "]"));
+    details.put(
+        switch (step) {
+          case NEIGHBOURS -> "Key";
+          case HASHED, HASHED_LOOSELY -> "Hashed key";
+          case MERGING -> "Merged key";
+        },
+        key.mkString("[", ", ", "]"));
     details.put("Functions", StringUtils.abbreviate(functions.mkString("[", ", ", "]"), 500));
     return details;
   }
@@ -130,19 +138,21 @@ public final class LockstepAggregate extends UnaryPlanNode {
   }
 
   @Override
+  @SuppressWarnings("unchecked")
   public RDD<ColumnarBatch> doExecuteColumnar() {
     return Rdds.map(
-        child.executeColumnar(),
+        (RDD<Object>) Shape.execute(child),
         ColumnarBatch.class,
         new AggregateOutput.Opener(
             new Aggregation.Plan(
                 Scala.list(key),
-                hashed,
+                step,
                 Scala.<Expression>list(functions).stream()
                     .map(AggregateFunction.class::cast)
                     .toList(),
                 Scala.list(child.output()),
                 Shape.of(this).types()),
+            Shape.of(child),
             limits,
             metricsByName()));
   }

@@ -4,8 +4,10 @@ import io.lockstep.spark.columns.Limits;
 import io.lockstep.spark.columns.Storage;
 import io.lockstep.spark.exec.LockstepAggregate;
 import io.lockstep.spark.exec.LockstepJoin;
+import io.lockstep.spark.exec.LockstepScan;
 import io.lockstep.spark.rows.Expressions;
 import io.lockstep.spark.shim.Scala;
+import io.lockstep.spark.totals.Aggregation.Step;
 import io.lockstep.spark.totals.Totals;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +35,9 @@ final class Aggregates {
   static SparkPlan replace(SparkPlan plan) {
     return plan instanceof HashAggregateExec aggregate
         ? partial(aggregate, true)
-            .or(() -> FinalAggregate.of(aggregate).flatMap(Aggregates::complete))
+            .or(() ->
+                FinalAggregate.of(aggregate)
+                    .flatMap(last -> complete(last).or(() -> ShuffledGroups.merge(last))))
             .orElse(plan)
         : plan;
   }
@@ -61,9 +65,28 @@ final class Aggregates {
         || !areSimple(aggregate, join.outputSet())) {
       return Optional.empty();
     }
-    LockstepAggregate totals = node(aggregate, key, hashed, join.limits(), join);
+    LockstepAggregate totals =
+        node(aggregate, key, hashed ? Step.HASHED : Step.NEIGHBOURS, join.limits(), join);
     totals.copyTagsFrom(aggregate);
     return totals.isPartitionedLike(aggregate) ? Optional.of(totals) : Optional.empty();
+  }
+
+  /** The first step of an aggregate, if it and the table under it can both be Lockstep's. */
+  static Optional<SparkPlan> ofTable(SparkPlan plan, Limits limits) {
+    if (!(plan instanceof HashAggregateExec partial)
+        || partial.requiredChildDistributionExpressions().isDefined()
+        || partial.groupingExpressions().isEmpty()
+        || !areSimple(partial, partial.child().outputSet())) {
+      return Optional.empty();
+    }
+    List<Expression> key = Selection.values(Scala.list(partial.groupingExpressions()));
+    if (!key.stream().allMatch(Aggregates::canBeGroupKey)
+        || !(ScanPlanner.asSplits(partial.child(), limits) instanceof LockstepScan scan)) {
+      return Optional.empty();
+    }
+    SparkPlan groups = node(partial, key, Step.HASHED_LOOSELY, limits, scan);
+    groups.copyTagsFrom(partial);
+    return Optional.of(groups);
   }
 
   /** Whether Lockstep can compute this first step's functions from those columns. */
@@ -80,12 +103,12 @@ final class Aggregates {
   static LockstepAggregate node(
       HashAggregateExec aggregate,
       List<Expression> key,
-      boolean hashed,
+      Step step,
       Limits limits,
       SparkPlan input) {
     return new LockstepAggregate(
         Scala.seq(key),
-        hashed,
+        step,
         Scala.seq(
             Scala.<AggregateExpression>list(aggregate.aggregateExpressions()).stream()
                 .map(Aggregates::filtered)

@@ -107,7 +107,7 @@ record FinalAggregate(HashAggregateExec node, List<AggregateExpression> calls) {
   }
 
   /** The output, where that step gives each group once. */
-  List<NamedExpression> resultsOf(HashAggregateExec partial) {
+  List<NamedExpression> resultsOf(SparkPlan partial) {
     return results(
         Scala.<Attribute>list(partial.output()).stream()
             .skip(node.groupingExpressions().size())

@@ -1,5 +1,6 @@
 package io.lockstep.spark.plan;
 
+import io.lockstep.spark.columns.Limits;
 import io.lockstep.spark.exec.LockstepHashJoin;
 import io.lockstep.spark.exec.LockstepJoin;
 import io.lockstep.spark.rows.Expressions;
@@ -27,7 +28,7 @@ import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
  *   <li>Spark's storage-partitioned joins are fused.
  *   <li>A hash join becomes a merge if a lane is sorted, or if that saves or eases a sort of its
  *       result.
- *   <li>Its lanes cross the shuffle as blocks.
+ *   <li>Its lanes cross the shuffle as blocks, and so do the groups of a lane's aggregate.
  *   <li>Totals that end a query lose their shuffle.
  * </ul>
  */
@@ -45,9 +46,20 @@ public final class JoinRefinement extends Rule<SparkPlan> {
           join instanceof LockstepHashJoin
               && IntStream.range(0, join.children().size()).anyMatch(join::isSorted);
       return mapChildren(
-          merges ? join.asMerge() : join, lane -> BlockExchange.replace(lane, join.limits()));
+          merges ? join.asMerge() : join,
+          lane -> inBlocks(BlockExchange.replace(lane, join.limits()), join.limits()));
     }
     return refined instanceof SortExec sort ? dropOrEase(sort) : refined;
+  }
+
+  /** The lane, with blocks for the shuffle of its aggregate if Lockstep can merge the groups. */
+  private static SparkPlan inBlocks(SparkPlan lane, Limits limits) {
+    if (keepsOrder(lane) || lane instanceof BlockExchange) {
+      return mapChildren(lane, child -> inBlocks(child, limits));
+    }
+    return FinalAggregate.of(lane).filter(ShuffledGroups::canMerge).isPresent()
+        ? mapChildren(lane, child -> BlockExchange.replace(child, limits))
+        : lane;
   }
 
   private static SparkPlan dropOrEase(SortExec sort) {

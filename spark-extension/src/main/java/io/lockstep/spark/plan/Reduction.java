@@ -5,6 +5,7 @@ import io.lockstep.spark.exec.LaneLayout;
 import io.lockstep.spark.exec.LockstepFirstRows;
 import io.lockstep.spark.shim.Changes40;
 import io.lockstep.spark.shim.Scala;
+import io.lockstep.spark.totals.Aggregation;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -39,10 +40,7 @@ record Reduction(
     return (plan instanceof WindowExec window
             ? firstRows(window)
             : FinalAggregate.of(plan).flatMap(Reduction::groups))
-        .filter(reduction ->
-            reduction.key.stream()
-                .allMatch(
-                    part -> canBeSortedBy(part) && !Storage.of(part.dataType()).isFloating()));
+        .filter(reduction -> reduction.key.stream().allMatch(Reduction::canBeGroupedBy));
   }
 
   private static Optional<Reduction> groups(FinalAggregate last) {
@@ -56,7 +54,9 @@ record Reduction(
             partial.child(),
             key,
             last.resultsOf(partial),
-            (sorted, layout) -> Aggregates.node(partial, key, false, layout.limits(), sorted)));
+            (sorted, layout) ->
+                Aggregates.node(
+                    partial, key, Aggregation.Step.NEIGHBOURS, layout.limits(), sorted)));
   }
 
   /** Spark's optimiser has found the limit, and plans it in two steps. */
@@ -83,6 +83,11 @@ record Reduction(
                     number.mapChildren(value -> new Literal(1, DataTypes.IntegerType))),
             (sorted, layout) ->
                 new LockstepFirstRows(layout, Scala.seq(last.orderSpec()), sorted)));
+  }
+
+  /** Spark tells some floats apart by their bits, where its sort would not. */
+  static boolean canBeGroupedBy(Expression part) {
+    return canBeSortedBy(part) && !Storage.of(part.dataType()).isFloating();
   }
 
   private static boolean canBeSortedBy(Expression part) {

@@ -52,11 +52,13 @@ final class ScanPlanner {
    */
   static SparkPlan underShuffle(SparkPlan plan) {
     return plan instanceof BlockExchange exchange
-        ? plan.mapChildren(child -> asSplits(child, exchange.limits()))
+        ? plan.mapChildren(child ->
+            Aggregates.ofTable(child, exchange.limits())
+                .orElseGet(() -> asSplits(child, exchange.limits())))
         : plan;
   }
 
-  private static SparkPlan asSplits(SparkPlan spark, Limits limits) {
+  static SparkPlan asSplits(SparkPlan spark, Limits limits) {
     if (spark instanceof UnionExec) {
       return spark.mapChildren(child -> asSplits(child, limits));
     }

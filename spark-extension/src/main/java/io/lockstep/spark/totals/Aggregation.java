@@ -19,14 +19,25 @@ import scala.collection.Iterator;
  * functions. With no key, the partition is one group, even if it is empty.
  */
 public final class Aggregation {
-  /**
-   * What to compute.
-   *
-   * @param hashed false if rows with one key are neighbours
-   */
+  /** How the rows come, and what they are. */
+  public enum Step {
+    /** Rows with one key are neighbours. */
+    NEIGHBOURS,
+    /** In any order. A key may come out more than once. */
+    HASHED,
+    /**
+     * The same, where the next step takes a key's repeats so cheaply that few are not worth
+     * finding.
+     */
+    HASHED_LOOSELY,
+    /** Each row is the output of an earlier step, and those with one key are neighbours. */
+    MERGING
+  }
+
+  /** What to compute. */
   public record Plan(
       List<Expression> key,
-      boolean hashed,
+      Step step,
       List<AggregateFunction> functions,
       List<Attribute> input,
       List<DataType> output)
@@ -53,13 +64,17 @@ public final class Aggregation {
     List<Total> totals = new ArrayList<>();
     List<Integer> places = new ArrayList<>();
     for (AggregateFunction function : plan.functions) {
-      int place = Totals.countsRows(function) ? -1 : used.size();
-      if (place >= 0) {
+      boolean merges = plan.step == Step.MERGING;
+      boolean readsRows = !merges && !Totals.countsRows(function);
+      if (readsRows) {
         used.add(Totals.input(function));
       }
       for (Total total : Totals.of(function, !plan.key.isEmpty())) {
-        totals.add(total);
-        places.add(place);
+        if (merges) {
+          used.add(plan.input.get(plan.key.size() + totals.size()));
+        }
+        totals.add(merges ? total.merging() : total);
+        places.add(merges || readsRows ? used.size() - 1 : -1);
       }
     }
     List<DataType> keyTypes = Expressions.types(plan.key);
@@ -68,9 +83,11 @@ public final class Aggregation {
     this.grouping =
         plan.key.isEmpty()
             ? new OneGroup(totals)
-            : plan.hashed
-                ? new HashedGroups(keyTypes, totals, workspace)
-                : new AdjacentGroups(keyTypes, totals);
+            : switch (plan.step) {
+              case NEIGHBOURS, MERGING -> new AdjacentGroups(keyTypes, totals);
+              case HASHED -> new HashedGroups(keyTypes, totals, false, workspace);
+              case HASHED_LOOSELY -> new HashedGroups(keyTypes, totals, true, workspace);
+            };
     this.output = new Batch(plan.output);
     this.batch = new Column[plan.input.size()];
     this.key = new Operands(Expressions.bind(plan.key, plan.input), partition);

@@ -22,7 +22,12 @@ final class DecimalSum implements Total {
   /** Below this, the middle word shows that the sum so far needs no closer look. */
   private final long safeMiddle;
 
+  private final int precision;
   private final boolean checksEachRow;
+
+  /** A NULL is then a sum that has overflowed. */
+  private final boolean addsSums;
+
   private final ByteBuffer result = ByteBuffer.allocate(WORDS * Long.BYTES);
   private long low;
   private long middle;
@@ -32,6 +37,12 @@ final class DecimalSum implements Total {
    * The sum's precision is over 18. In a group, Spark notices an overflow at the row that has it.
    */
   DecimalSum(int precision, boolean grouped) {
+    this(precision, grouped, false);
+  }
+
+  private DecimalSum(int precision, boolean grouped, boolean addsSums) {
+    this.precision = precision;
+    this.addsSums = addsSums;
     tooLarge = BigInteger.TEN.pow(precision);
     safeMiddle = tooLarge.shiftRight(Long.SIZE).longValueExact() - 1;
     checksEachRow = grouped && precision == DecimalType.MAX_PRECISION();
@@ -49,7 +60,13 @@ final class DecimalSum implements Total {
       for (int row = from; row < to; row++) {
         addWords(wide.highWord(row), wide.lowWord(row));
       }
+      high = addsSums && wide.nullsIn(from, to) > 0 ? LOST : high;
     }
+  }
+
+  @Override
+  public Total merging() {
+    return new DecimalSum(precision, true, true);
   }
 
   @Override

@@ -13,9 +13,16 @@ import org.apache.spark.sql.types.DataType;
 
 /**
  * Groups whose rows come in any order. When it is refused memory, it gives out all that it has and
- * starts again, so a key may come out several times: a final aggregate must follow.
+ * starts again, so a key may come out several times: a final aggregate must follow. A loose one
+ * also does that while its table is still in the cache, if keys hardly repeat.
  */
 final class HashedGroups implements Grouping {
+  /** Among so many groups, a few repeats show that millions more are to come. */
+  private static final int SAMPLE_GROUPS = 1 << 15;
+
+  private static final int FEW_REPEATS = SAMPLE_GROUPS / 128;
+
+  private final boolean loose;
   private final List<DataType> keyTypes;
   private final List<Total> totals;
   private final Limits limits;
@@ -25,10 +32,12 @@ final class HashedGroups implements Grouping {
   private final long[][] states;
 
   private GroupTable table;
+  private long rowsAdded;
   private boolean draining;
   private int drained;
 
-  HashedGroups(List<DataType> keyTypes, List<Total> totals, Workspace workspace) {
+  HashedGroups(List<DataType> keyTypes, List<Total> totals, boolean loose, Workspace workspace) {
+    this.loose = loose;
     this.keyTypes = keyTypes;
     this.totals = totals;
     this.limits = workspace.limits();
@@ -52,8 +61,11 @@ final class HashedGroups implements Grouping {
         Math.max(
             table.keys().retainedBytes(),
             (long) table.keys().size() * GroupTable.SLOT_BYTES_PER_GROUP);
+    rowsAdded += rows;
+    int found = table.keys().size();
     draining =
-        largest > Limits.LARGEST_ARRAY
+        (loose && found >= SAMPLE_GROUPS && rowsAdded - found < FEW_REPEATS)
+            || largest > Limits.LARGEST_ARRAY
             || (!reservation.tryToGrow(bytes)
                 && bytes > Math.min(limits.batchBytes(), limits.tableBytes()));
   }
@@ -85,6 +97,7 @@ final class HashedGroups implements Grouping {
       reservation.release();
       draining = false;
       drained = 0;
+      rowsAdded = 0;
     }
   }
 

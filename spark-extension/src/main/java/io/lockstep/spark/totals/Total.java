@@ -20,6 +20,9 @@ interface Total {
   /** Adds each row to the state of its group. */
   void addByGroup(Column input, int[] groups, int rows, long[] states);
 
+  /** A new total that combines the results of several like this. */
+  Total merging();
+
   /** Goes on from that state. */
   void resume(long[] states, int group);
 
@@ -58,6 +61,11 @@ interface Total {
 
     Counted(boolean withNulls) {
       this.withNulls = withNulls;
+    }
+
+    @Override
+    public Total merging() {
+      return new LongSum(() -> {});
     }
 
     @Override
@@ -106,6 +114,11 @@ interface Total {
     private boolean any;
 
     @Override
+    public Total merging() {
+      return new Extreme(Storage.BOOLEAN, false);
+    }
+
+    @Override
     public void add(Column input, int from, int to) {
       any = any || anyValue(input, from, to);
     }
@@ -143,6 +156,11 @@ interface Total {
 
     LongSum(Runnable onOverflow) {
       this.onOverflow = onOverflow;
+    }
+
+    @Override
+    public Total merging() {
+      return new LongSum(onOverflow);
     }
 
     @Override
@@ -240,6 +258,11 @@ interface Total {
     }
 
     @Override
+    public Total merging() {
+      return new DoubleSum(Storage.DOUBLE, startsAtZero);
+    }
+
+    @Override
     public void add(Column input, int from, int to) {
       LongColumn column = (LongColumn) input;
       Storage kind = storage;
@@ -292,6 +315,11 @@ interface Total {
     Extreme(Storage storage, boolean greatest) {
       this.sign = greatest ? 1 : -1;
       this.storage = storage;
+    }
+
+    @Override
+    public Total merging() {
+      return new Extreme(storage, sign > 0);
     }
 
     @Override

@@ -31,10 +31,7 @@ public final class Totals {
 
   /** Without groups, Spark's generated loop is as fast at inputs that are computed by rows. */
   public static boolean supports(AggregateFunction function, boolean grouped) {
-    // The forms that give NULL on an integer's overflow have a further field.
-    if (function.children().size() != 1
-        || of(function, grouped).size() != function.aggBufferAttributes().size()
-        || !function.deterministic()) {
+    if (!hasTotals(function, grouped) || !function.deterministic()) {
       return false;
     }
     Optional<Storage> storage = Storage.find(function.children().head().dataType());
@@ -43,7 +40,19 @@ public final class Totals {
         countsRows(function)
             || Expressions.isColumn(input(function))
             || Formula.canCompute(List.of(input(function)));
-    return function instanceof DeclarativeAggregate && (free || (grouped && small));
+    return free || (grouped && small);
+  }
+
+  /** Whether the function's buffers for a group can be combined, whatever its input was. */
+  public static boolean canMerge(AggregateFunction function) {
+    return hasTotals(function, true);
+  }
+
+  /** The forms that give NULL on an integer's overflow have a further field. */
+  private static boolean hasTotals(AggregateFunction function, boolean grouped) {
+    return function instanceof DeclarativeAggregate
+        && function.children().size() == 1
+        && of(function, grouped).size() == function.aggBufferAttributes().size();
   }
 
   static boolean countsRows(AggregateFunction function) {
