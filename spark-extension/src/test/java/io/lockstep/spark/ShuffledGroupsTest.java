@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Lanes that are aggregates over a shuffle. */
+/** Aggregates over a shuffle, in a lane or above a join. */
 class ShuffledGroupsTest extends SparkTest {
   private static final String LARGEST = "99999999999999999999999999999999999999BD";
 
@@ -85,6 +85,18 @@ class ShuffledGroupsTest extends SparkTest {
   @Test
   void groupsThatAreShuffledAgainForTheJoin() {
     steps(2, 0, joined("SELECT count(*) k, c0 FROM x GROUP BY c0"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void groupsAboveAJoinAreMergedToo(boolean adaptive) {
+    set(AQE, adaptive);
+
+    steps(
+        2,
+        0,
+        "SELECT c10, v % 3, count(*), sum(c9), avg(v) FROM y LEFT JOIN x USING (k) GROUP BY 1, 2");
+    steps(1, 1, "SELECT c6, count(*) FROM y LEFT JOIN x USING (k) GROUP BY 1");
   }
 
   @Test

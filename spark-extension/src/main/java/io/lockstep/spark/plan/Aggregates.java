@@ -28,13 +28,15 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
 import org.apache.spark.sql.types.AtomicType;
 
-/** Puts {@link LockstepAggregate} in place of Spark's simple aggregates above a join. */
+/**
+ * Puts {@link LockstepAggregate} in place of Spark's simple aggregates, above a join or in a lane.
+ */
 final class Aggregates {
   private Aggregates() {}
 
   static SparkPlan replace(SparkPlan plan) {
     return plan instanceof HashAggregateExec aggregate
-        ? partial(aggregate, true)
+        ? ofJoin(aggregate, Step.HASHED)
             .or(() ->
                 FinalAggregate.of(aggregate)
                     .flatMap(last -> complete(last).or(() -> ShuffledGroups.merge(last))))
@@ -42,8 +44,22 @@ final class Aggregates {
         : plan;
   }
 
-  /** Only groups that are neighbours are sure to come out once. */
-  private static Optional<SparkPlan> partial(HashAggregateExec aggregate, boolean mayHash) {
+  /** A first step whose groups go into blocks, where a repeated key costs little. */
+  static Optional<SparkPlan> beforeBlocks(SparkPlan plan, Limits limits) {
+    return plan instanceof HashAggregateExec partial
+        ? ofJoin(partial, Step.HASHED_LOOSELY).or(() -> ofTable(partial, limits))
+        : Optional.empty();
+  }
+
+  /** The join under a first step that Lockstep can take. */
+  static Optional<LockstepJoin> joinUnder(SparkPlan plan) {
+    return plan instanceof HashAggregateExec partial
+        ? ofJoin(partial, Step.HASHED).map(step -> (LockstepJoin) step.children().head())
+        : Optional.empty();
+  }
+
+  /** Groups that are not neighbours take that step, or are left to Spark if it needs neighbours. */
+  private static Optional<SparkPlan> ofJoin(HashAggregateExec aggregate, Step scattered) {
     SparkPlan below = aggregate.child();
     SparkPlan input = below instanceof ProjectExec project ? project.child() : below;
     List<NamedExpression> computed =
@@ -61,20 +77,20 @@ final class Aggregates {
               part instanceof Alias alias ? alias.child() : (Expression) part, computed));
     }
     boolean hashed = !comesInGroups(join, key);
-    if ((hashed && !(mayHash && key.stream().allMatch(Aggregates::canBeGroupKey)))
+    if ((hashed
+            && !(scattered != Step.NEIGHBOURS && key.stream().allMatch(Aggregates::canBeGroupKey)))
         || !areSimple(aggregate, join.outputSet())) {
       return Optional.empty();
     }
     LockstepAggregate totals =
-        node(aggregate, key, hashed ? Step.HASHED : Step.NEIGHBOURS, join.limits(), join);
+        node(aggregate, key, hashed ? scattered : Step.NEIGHBOURS, join.limits(), join);
     totals.copyTagsFrom(aggregate);
     return totals.isPartitionedLike(aggregate) ? Optional.of(totals) : Optional.empty();
   }
 
   /** The first step of an aggregate, if it and the table under it can both be Lockstep's. */
-  static Optional<SparkPlan> ofTable(SparkPlan plan, Limits limits) {
-    if (!(plan instanceof HashAggregateExec partial)
-        || partial.requiredChildDistributionExpressions().isDefined()
+  private static Optional<SparkPlan> ofTable(HashAggregateExec partial, Limits limits) {
+    if (partial.requiredChildDistributionExpressions().isDefined()
         || partial.groupingExpressions().isEmpty()
         || !areSimple(partial, partial.child().outputSet())) {
       return Optional.empty();
@@ -155,7 +171,7 @@ final class Aggregates {
     Optional<SparkPlan> results =
         last.partial()
             .flatMap(below ->
-                partial(below, false)
+                ofJoin(below, Step.NEIGHBOURS)
                     .map(groups -> new ProjectExec(Scala.seq(last.resultsOf(below)), groups)));
     results.ifPresent(project -> project.copyTagsFrom(last.node()));
     return results;

@@ -18,6 +18,7 @@ import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SortPrefixUtils;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 
 /**
@@ -28,7 +29,8 @@ import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
  *   <li>Spark's storage-partitioned joins are fused.
  *   <li>A hash join becomes a merge if a lane is sorted, or if that saves or eases a sort of its
  *       result.
- *   <li>Its lanes cross the shuffle as blocks, and so do the groups of a lane's aggregate.
+ *   <li>Its lanes cross the shuffle as blocks, and so do the groups of an aggregate in a lane or
+ *       above it.
  *   <li>Totals that end a query lose their shuffle.
  * </ul>
  */
@@ -49,17 +51,23 @@ public final class JoinRefinement extends Rule<SparkPlan> {
           merges ? join.asMerge() : join,
           lane -> inBlocks(BlockExchange.replace(lane, join.limits()), join.limits()));
     }
+    if (refined instanceof HashAggregateExec last
+        && last.child() instanceof ShuffleExchangeExec shuffle) {
+      return Aggregates.joinUnder(shuffle.child())
+          .map(join -> inBlocks(last, join.limits()))
+          .orElse(last);
+    }
     return refined instanceof SortExec sort ? dropOrEase(sort) : refined;
   }
 
-  /** The lane, with blocks for the shuffle of its aggregate if Lockstep can merge the groups. */
-  private static SparkPlan inBlocks(SparkPlan lane, Limits limits) {
-    if (keepsOrder(lane) || lane instanceof BlockExchange) {
-      return mapChildren(lane, child -> inBlocks(child, limits));
+  /** The plan, with blocks for the shuffle of its aggregate if Lockstep can merge the groups. */
+  private static SparkPlan inBlocks(SparkPlan plan, Limits limits) {
+    if (keepsOrder(plan) || plan instanceof BlockExchange) {
+      return mapChildren(plan, child -> inBlocks(child, limits));
     }
-    return FinalAggregate.of(lane).filter(ShuffledGroups::canMerge).isPresent()
-        ? mapChildren(lane, child -> BlockExchange.replace(child, limits))
-        : lane;
+    return FinalAggregate.of(plan).filter(ShuffledGroups::canMerge).isPresent()
+        ? mapChildren(plan, child -> BlockExchange.replace(child, limits))
+        : plan;
   }
 
   private static SparkPlan dropOrEase(SortExec sort) {

@@ -53,7 +53,7 @@ final class ScanPlanner {
   static SparkPlan underShuffle(SparkPlan plan) {
     return plan instanceof BlockExchange exchange
         ? plan.mapChildren(child ->
-            Aggregates.ofTable(child, exchange.limits())
+            Aggregates.beforeBlocks(child, exchange.limits())
                 .orElseGet(() -> asSplits(child, exchange.limits())))
         : plan;
   }
