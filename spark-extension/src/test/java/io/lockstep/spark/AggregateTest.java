@@ -214,15 +214,16 @@ class AggregateTest extends SparkTest {
                     + " GROUP BY j, k HAVING count(q.v) < 30"))
         .isZero();
     assertThat(totals("SELECT DISTINCT k, j FROM p JOIN q USING (k, j)")).isZero();
-    assertThat(totals("SELECT k, min(q.v)" + joined + " GROUP BY k"))
+    assertThat(sameRows("SELECT k, min(q.v)" + joined + " GROUP BY k").all(LockstepAggregate.class))
         .as("a shuffle follows")
-        .isOne();
+        .satisfiesExactly(
+            last -> assertThat(last.simpleString(9)).contains(" Merged key"),
+            first -> assertThat(first.simpleString(9)).contains(" Key"));
     totals("SELECT count(DISTINCT k), sum(q.v)" + joined);
     totals("SELECT k, j, count(*)" + joined + " WHERE p.v < 0 GROUP BY k, j");
     for (String key : List.of("j", "k, j, p.v", "q.k")) {
-      assertThat(totals("SELECT count(*)" + joined + " GROUP BY " + key))
-          .as("it is hashed")
-          .isOne();
+      assertThat(sameRows("SELECT count(*)" + joined + " GROUP BY " + key).toString())
+          .contains("LockstepAggregate Hashed key");
     }
   }
 

@@ -82,8 +82,11 @@ record DerivedLane(Buckets buckets, Function<LaneLayout, SparkPlan> planner) {
                         tables.stream().map(table -> table.planner.apply(layout)).toList()))));
   }
 
-  /** Empty unless the rows are hashed and sorted by parts of this key. */
+  /** Empty unless the rows are hashed and sorted by parts of this key, which is of columns. */
   Optional<Placement> placement(List<Attribute> output, List<Expression> key, double bytes) {
+    if (!key.stream().allMatch(Attribute.class::isInstance)) {
+      return Optional.empty();
+    }
     return buckets
         .renumbered(
             column -> key.stream().map(output.get(column)::semanticEquals).toList().indexOf(true))

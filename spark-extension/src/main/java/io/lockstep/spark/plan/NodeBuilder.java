@@ -29,41 +29,26 @@ record NodeBuilder(SparkPlanner planner, Aligner aligner) {
   /** A node, and how its output is partitioned. */
   record Built(SparkPlan node, Optional<Hashing> hashing) {}
 
-  Built build(DraftChain draft, List<Attribute> output) {
-    List<Built> lanes = draft.lanes.stream().map(this::plan).toList();
-    List<Placement> placements = new ArrayList<>();
-    List<Function<LaneLayout, SparkPlan>> planners = new ArrayList<>();
-    for (int i = 0; i < lanes.size(); i++) {
-      DraftLane lane = draft.lanes.get(i);
-      SparkPlan spark = lanes.get(i).node();
-      Placement usual = Placement.of(lane, lanes.get(i).hashing());
-      Optional<DerivedLane> derived =
-          lane.key().stream().allMatch(Attribute.class::isInstance)
-              ? DerivedLane.of(spark)
-              : Optional.empty();
-      Optional<Placement> kept =
-          derived.flatMap(
-              rows -> rows.placement(Scala.list(spark.output()), lane.key(), usual.bytes()));
-      placements.add(kept.orElse(usual));
-      planners.add(
-          kept.isPresent()
-              ? derived.orElseThrow().planner()
-              : layout -> ScanPlanner.replace(spark, layout));
-    }
-    Alignment alignment = aligner.align(placements, draft.nullSafe.size());
-    Limits limits = limits(lanes.size(), planner.conf());
-    List<SparkPlan> children = new ArrayList<>();
-    for (int i = 0; i < lanes.size(); i++) {
-      Placement placement = placements.get(i);
-      DraftLane lane = draft.lanes.get(i);
-      SparkPlan child = lanes.get(i).node();
-      if (placement.scanned() && alignment.takesAsItLies(placement)) {
-        List<Expression> key = Expressions.bind(lane.key(), Scala.list(child.output()));
-        child = planners.get(i).apply(alignment.layout(placement, key, limits));
-        child.setLogicalLink(lane.plan);
+  /** A lane as Spark plans it, and what gives Lockstep's own nodes if it is scanned. */
+  private record Lane(
+      DraftLane draft, SparkPlan spark, Placement placement, Function<LaneLayout, SparkPlan> ours) {
+    SparkPlan in(Alignment alignment, Limits limits) {
+      if (!placement.scanned() || !alignment.takesAsItLies(placement)) {
+        return spark;
       }
-      children.add(child);
+      List<Expression> key = Expressions.bind(draft.key(), Scala.list(spark.output()));
+      SparkPlan node = ours.apply(alignment.layout(placement, key, limits));
+      node.setLogicalLink(draft.plan);
+      return node;
     }
+  }
+
+  Built build(DraftChain draft, List<Attribute> output) {
+    List<Lane> lanes = draft.lanes.stream().map(this::place).toList();
+    Alignment alignment =
+        aligner.align(lanes.stream().map(Lane::placement).toList(), draft.nullSafe.size());
+    Limits limits = limits(lanes.size(), planner.conf());
+    List<SparkPlan> children = lanes.stream().map(lane -> lane.in(alignment, limits)).toList();
     List<JoinText.Lane> reasons =
         draft.lanes.stream().map(lane -> new LaneReasons(lane, alignment).text()).toList();
     draft.renumber(alignment.sortedParts());
@@ -93,6 +78,18 @@ record NodeBuilder(SparkPlanner planner, Aligner aligner) {
 
   private static Limits limits(int lanes, SQLConf conf) {
     return Limits.forLanes(lanes, Setting.BATCH_ROWS.get(conf), Setting.SPILL_THRESHOLD.get(conf));
+  }
+
+  private Lane place(DraftLane lane) {
+    Built built = plan(lane);
+    SparkPlan spark = built.node();
+    Placement usual = Placement.of(lane, built.hashing());
+    return DerivedLane.of(spark)
+        .flatMap(rows ->
+            rows.placement(Scala.list(spark.output()), lane.key(), usual.bytes())
+                .map(placement -> new Lane(lane, spark, placement, rows.planner())))
+        .orElseGet(
+            () -> new Lane(lane, spark, usual, layout -> ScanPlanner.replace(spark, layout)));
   }
 
   private Built plan(DraftLane lane) {
