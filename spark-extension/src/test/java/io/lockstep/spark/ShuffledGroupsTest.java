@@ -139,20 +139,31 @@ class ShuffledGroupsTest extends SparkTest {
     assertThatThrownBy(() -> rows(spark.sql(sql))).hasMessageContaining("ARITHMETIC_OVERFLOW");
   }
 
-  @Test
-  void keysThatHardlyRepeatArePassedOnAndStillComeOutOnce() {
+  /** Groups one file of these keys, and returns how many groups cross the shuffle. */
+  private static long shuffledGroups(String key, int rows) {
     set("spark.sql.files.minPartitionNum", 1);
-    table("many", 0, "k", "SELECT id % 70000 k, id v FROM range(140000)");
+    table("many", 0, "k", "SELECT " + key + " k, id v FROM range(" + rows + ")");
+    String sql =
+        "SELECT * FROM (SELECT k, count(*) n, sum(v) s FROM many GROUP BY k) LEFT ANTI JOIN y USING (k)";
+    return steps(2, 0, sql)
+        .all(LockstepAggregate.class)
+        .get(1)
+        .metrics()
+        .apply("numOutputRows")
+        .value();
+  }
 
-    Plan plan =
-        steps(
-            2,
-            0,
-            "SELECT k, n, s FROM (SELECT k, count(*) n, sum(v) s FROM many GROUP BY k) LEFT ANTI JOIN y USING (k)");
+  @Test
+  void keysThatComeRoundInTurnAreGroupedBeforeTheShuffle() {
+    assertThat(shuffledGroups("id % 70000", 140_000)).isEqualTo(70_000);
+  }
 
-    assertThat(plan.all(LockstepAggregate.class))
-        .extracting(step -> step.metrics().apply("numOutputRows").value())
-        .containsExactly(70000L, 140000L);
+  @Test
+  void afterAFullTableWithNoRepeatsSmallOnesArePassedOn() {
+    set(SPILL, "512k");
+
+    assertThat(shuffledGroups("IF(id < 140000, -id - 1, id % 40000)", 220_000))
+        .isGreaterThan(180_000);
   }
 
   @Test

@@ -13,14 +13,18 @@ import org.apache.spark.sql.types.DataType;
 
 /**
  * Groups whose rows come in any order. When it is refused memory, it gives out all that it has and
- * starts again, so a key may come out several times: a final aggregate must follow. A loose one
- * also does that while its table is still in the cache, if keys hardly repeat.
+ * starts again, so a key may come out several times: a final aggregate must follow. Once a full
+ * table has gained little, a loose one does that for a while with tables that fit the cache. A
+ * small table alone shows nothing, since keys may come round in turn.
  */
 final class HashedGroups implements Grouping {
-  /** Among so many groups, a few repeats show that millions more are to come. */
-  private static final int SAMPLE_GROUPS = 1 << 15;
+  private static final int CACHED_GROUPS = 1 << 15;
 
-  private static final int FEW_REPEATS = SAMPLE_GROUPS / 128;
+  /** A table with more repeats than this goes on growing. */
+  private static final int FEW_REPEATS = CACHED_GROUPS / 128;
+
+  /** For each row in a full table that gained little, so many may go through small ones. */
+  private static final int LOOSE_ROWS = 8;
 
   private final boolean loose;
   private final List<DataType> keyTypes;
@@ -33,6 +37,7 @@ final class HashedGroups implements Grouping {
 
   private GroupTable table;
   private long rowsAdded;
+  private long looseRows;
   private boolean draining;
   private int drained;
 
@@ -61,13 +66,15 @@ final class HashedGroups implements Grouping {
         Math.max(
             table.keys().retainedBytes(),
             (long) table.keys().size() * GroupTable.SLOT_BYTES_PER_GROUP);
-    rowsAdded += rows;
-    int found = table.keys().size();
-    draining =
-        (loose && found >= SAMPLE_GROUPS && rowsAdded - found < FEW_REPEATS)
-            || largest > Limits.LARGEST_ARRAY
+    boolean full =
+        largest > Limits.LARGEST_ARRAY
             || (!reservation.tryToGrow(bytes)
                 && bytes > Math.min(limits.batchBytes(), limits.tableBytes()));
+    int found = table.keys().size();
+    rowsAdded += rows;
+    looseRows =
+        loose && full && rowsAdded - found < found / 4 ? LOOSE_ROWS * rowsAdded : looseRows - rows;
+    draining = full || (looseRows > 0 && found >= CACHED_GROUPS && rowsAdded - found < FEW_REPEATS);
   }
 
   @Override
