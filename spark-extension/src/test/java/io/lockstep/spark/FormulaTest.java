@@ -194,7 +194,7 @@ class FormulaTest extends SparkTest {
     for (String value : VALUES) {
       assertThat(sameRows(ofEachPair(List.of(value))).all(LockstepAggregate.class))
           .as(value)
-          .hasSize(1);
+          .hasSize(2);
     }
   }
 
@@ -205,7 +205,7 @@ class FormulaTest extends SparkTest {
           .hasMessageContaining("_BY_ZERO");
     }
     set("spark.sql.ansi.enabled", false);
-    assertThat(sameRows(ofEachPair(ZERO_DIVISORS)).all(LockstepAggregate.class)).hasSize(1);
+    assertThat(sameRows(ofEachPair(ZERO_DIVISORS)).all(LockstepAggregate.class)).hasSize(2);
   }
 
   @Test
@@ -218,7 +218,7 @@ class FormulaTest extends SparkTest {
             "try_cast(p.w AS DECIMAL(4, 2)) + q.v");
     assertThat(values).allMatch(FormulaTest::isFormula);
     for (String value : values) {
-      assertThat(sameRows(ofEachPair(List.of(value))).all(LockstepAggregate.class)).hasSize(1);
+      assertThat(sameRows(ofEachPair(List.of(value))).all(LockstepAggregate.class)).hasSize(2);
     }
   }
 
